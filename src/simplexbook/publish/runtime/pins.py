@@ -2,7 +2,7 @@
 
 PYODIDE = "pyodide@314.0.8"
 PLATFORM = ("--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14")
-WHEELS = ("lark==1.3.1", "mpmath==1.3.0", "numpy==2.6.0rc1", "sympy==1.14.0")
+WHEELS = ("lark==1.3.1", "mpmath==1.3.0", "numpy==2.6.0", "sympy==1.14.0")
 # Node fetches Pyodide and compiles the libraries in it. Nothing of it reaches the site.
 # The wheel is for those who have no Node of their own.
 OLDEST_NODE = 20
@@ -16,8 +16,8 @@ SHA256 = {
     "mpmath-1.3.0-py3-none-any.whl": (
         "a0b2b9fe80bbcd81a6647ff13108738cfb482d481d826cc0e02f5b35e5c88d2c"
     ),
-    "numpy-2.6.0rc1-cp314-cp314-pyemscripten_2026_0_wasm32.whl": (
-        "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8"
+    "numpy-2.6.0-cp314-cp314-pyemscripten_2026_0_wasm32.whl": (
+        "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
     ),
     "sympy-1.14.0-py3-none-any.whl": (
         "e091cc3e99d2141a0ba2847328f5479b05d94a6635cb96148ccb3f34671bd8f5"
