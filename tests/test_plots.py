@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from simplexbook import plots
-from simplexbook.plots._narrow import narrowed
+from simplexbook.plots._narrow import is_stacked, narrowed
 
 
 @pytest.fixture(autouse=True)
@@ -84,8 +84,8 @@ def panels(rows, columns, **options):
     return figure, axes
 
 
-def laid_out(figure, name_sides=False):
-    narrow = narrowed(figure, name_sides=name_sides)
+def laid_out(figure):
+    narrow = narrowed(figure)
     narrow.draw_without_rendering()
     return narrow
 
@@ -125,9 +125,9 @@ def test_on_a_slide_the_smallest_labels_have_about_24_pixels(outputs):
 def test_on_a_phone_panels_stack_and_each_has_the_labels_that_they_shared():
     figure, axes = panels(1, 3, sharey=True)
     axes[0, 2].set_title("last")
-    stacked = laid_out(figure, name_sides=True).axes
+    stacked = laid_out(figure).axes
     assert stacked[0].bbox.y0 > stacked[1].bbox.y1 > stacked[1].bbox.y0 > stacked[2].bbox.y1
-    assert [ax.get_title() for ax in stacked] == ["Left", "Middle", "Right: last"]
+    assert [ax.get_title() for ax in stacked] == ["", "", "last"]
     assert all(ax.get_yticklabels() and ax.get_ylabel() == "height" for ax in stacked)
 
 
@@ -149,12 +149,12 @@ def test_on_a_phone_a_lone_panels_legend_covers_no_data():
     assert legend.get_window_extent().y0 >= narrow.axes[0].bbox.y1
 
 
-def test_only_a_caption_that_points_left_has_the_sides_named(outputs):
-    for caption in ["Two lines.", "Nothing is left.", "A line (left), and another."]:
-        panels(1, 2)
-        plots.show(caption, alt="Lines.")
-    plain, remainder, pointing = (metadata["narrow"] for _, metadata in outputs[::2])
-    assert plain == remainder != pointing
+@pytest.mark.parametrize(
+    ("shape", "expected"), [((1, 2), True), ((1, 3), True), ((1, 1), False), ((2, 2), False)]
+)
+def test_only_a_row_that_became_a_column_counts_as_stacked(shape, expected):
+    figure, _ = panels(*shape)
+    assert is_stacked(figure, narrowed(figure)) == expected
 
 
 def test_show_leaves_the_figure_fit_to_be_saved(outputs):

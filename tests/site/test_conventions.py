@@ -1,5 +1,7 @@
 """Each convention of docs/chapters.md, as a reader meets it on the site of a sample book."""
 
+import re
+
 import nbformat
 import pytest
 from books import simplexbook, succeeds
@@ -106,6 +108,9 @@ def test_a_plot_is_shown_at_about_the_size_that_it_was_drawn(visit, sample, widt
     plot = visit(sample, width=width).open(FIRST).locator("figure.plot img")
     assert plot.evaluate("image => image.width") in widths
     assert plot.evaluate("image => image.currentSrc.includes('narrow')") == (width == 390)
+    spoken = plot.page.locator("figure.plot figcaption").aria_snapshot()
+    sides = ["top", "right", "Bottom"] if width == 390 else ["left", "right", "Right"]
+    assert re.findall("(?i)left|right|top|bottom", spoken.splitlines()[-1]) == sides
 
 
 @pytest.mark.parametrize("served", [False, True], ids=["file", "served"])

@@ -72,8 +72,8 @@ def first_chapter():
         code(f"""
             import matplotlib.pyplot as plt
             from simplexbook import plots
-            plt.plot([0, 1])
-            plots.show("A line, $y = x$.", alt={HOSTILE!r})
+            plt.subplots(1, 2, figsize=(6.4, 3))[1][0].plot([0, 1])
+            plots.show("A line, $y = x$ (left), is right. Right: nothing.", alt={HOSTILE!r})
         """),
         code("from simplexbook.widgets import LogRatioPlanes\nLogRatioPlanes()"),
         code(f"LogRatioPlanes(names=[{HOSTILE!r}, 'b', 'c'])"),

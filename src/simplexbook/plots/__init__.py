@@ -1,6 +1,5 @@
 """The book's Matplotlib style, captioned figures, and the simplex drawn as a triangle."""
 
-import re
 from collections.abc import Sequence
 
 import matplotlib.style
@@ -13,13 +12,12 @@ from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike, NDArray
 
 from simplexbook._palette import COLORS, FRAME, GREY, GRID
-from simplexbook.plots._narrow import narrowed
+from simplexbook.plots._narrow import is_stacked, narrowed
 from simplexbook.plots._picture import STYLE, for_slides, png_output
 
 __all__ = ["COLORS", "GREY", "show", "to_triangle", "triangle", "use_style"]
 
 _CORNERS = np.array([[0.0, 0.0], [1.0, 0.0], [0.5, np.sqrt(3) / 2]])
-_NAMES_A_SIDE = re.compile(r"(\(|\bthe )left\b|\bLeft\b")
 _GRID_LEVELS = (0.2, 0.4, 0.6, 0.8)
 
 
@@ -43,11 +41,12 @@ def show(caption: str, *, alt: str) -> None:
     shell = get_ipython()
     if shell and "image/png" not in shell.display_formatter.active_types:
         return  # A terminal or the grader shows no picture, and drawing is slow.
-    for_phones = narrowed(figure, name_sides=bool(_NAMES_A_SIDE.search(caption)))
+    for_phones = narrowed(figure)
     on_a_slide = for_slides(figure)
     picture, metadata = png_output(figure, alt)
     metadata["slide"] = png_output(on_a_slide, alt)[0]
     metadata["narrow"] = png_output(for_phones, alt)[0]
+    metadata["stacked"] = is_stacked(figure, for_phones)
     display({**picture, "text/plain": "<Figure>"}, metadata=metadata, raw=True)
     display(
         {"text/markdown": caption, "text/plain": caption},

@@ -15,11 +15,10 @@ _TALLEST_PANEL = 2.7
 _NARROWEST_THUMBNAIL = 0.7
 # A panel can be squeezed to this share of its width and keep its ticks and its legend.
 _SQUEEZE = 0.8
-_SIDES = {2: ("Left", "Right"), 3: ("Left", "Middle", "Right")}
 
 
-def narrowed(wide: Figure, *, name_sides: bool) -> Figure:
-    """A copy of `wide` for a phone. `name_sides` titles stacked panels "Left" and "Right"."""
+def narrowed(wide: Figure) -> Figure:
+    """A copy of `wide` for a phone."""
     figure = copy.deepcopy(wide)
     width, height = figure.get_size_inches()
     panels = {ax: spec for ax in figure.axes if (spec := ax.get_subplotspec())}
@@ -35,8 +34,6 @@ def narrowed(wide: Figure, *, name_sides: bool) -> Figure:
     splits = math.ceil(grid.ncols / max(1, int(WIDTH / least_width)))
     columns = math.ceil(grid.ncols / splits)
     if splits > 1:
-        if name_sides and columns == 1:
-            _name_sides(panels, grid)
         _wrap_rows(figure, panels, grid, splits, columns)
     if are_thumbnails:
         cell_height = min(cell_height, WIDTH / columns + 0.35)
@@ -51,11 +48,13 @@ def narrowed(wide: Figure, *, name_sides: bool) -> Figure:
     return figure
 
 
-def _name_sides(panels: dict[Axes, SubplotSpec], grid: GridSpecBase) -> None:
-    if grid.nrows == 1 and grid.ncols in _SIDES:
-        for spec, ax in {spec: ax for ax, spec in reversed(panels.items())}.items():
-            side = _SIDES[grid.ncols][spec.num1]
-            ax.title.set_text(f"{side}: {ax.get_title()}" if ax.get_title() else side)
+def is_stacked(wide: Figure, narrow: Figure) -> bool:
+    """Whether one row of panels has become one column, so that left is now top."""
+    before, after = (
+        {spec.get_geometry()[:2] for ax in figure.axes if (spec := ax.get_subplotspec())}
+        for figure in (wide, narrow)
+    )
+    return any(rows == 1 < columns and after == {(columns, 1)} for rows, columns in before)
 
 
 def _wrap_rows(

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections.abc import Iterable
 from html import escape
 from pathlib import Path
@@ -17,6 +18,10 @@ from ..notebooks.files import FIGURE_MIME, role_of
 
 _PICTURE, _CAPTION = "image/png", "text/markdown"
 _NO_STILL = "<noscript><p>This live figure needs JavaScript.</p></noscript>"
+_SIDE = re.compile(
+    r"((?<=\()(?:left|right)(?=[),:])|\b(?:Left|Right)(?=:)|\b(?:left|right)(?= panel| plot))"
+)
+_WHEN_STACKED = {"left": "top", "right": "bottom", "Left": "Top", "Right": "Bottom"}
 
 
 def gather_figures(cell: NotebookNode) -> None:
@@ -34,9 +39,8 @@ def gather_figures(cell: NotebookNode) -> None:
             live = json.dumps(data.get(FIGURE_MIME))
             output.metadata.pop("slide", None)
             narrow = output.metadata.pop("narrow", {}).get(_PICTURE)
-            figures.append(
-                {"alt": alt, "live": live, "pictured": _PICTURE in data, "narrow": narrow}
-            )
+            phone = {"narrow": narrow, "stacked": output.metadata.pop("stacked", False)}
+            figures.append({"alt": alt, "live": live, "pictured": _PICTURE in data, **phone})
             # An empty picture keeps the place of a live figure that has no still.
             output.data = {_PICTURE: data.get(_PICTURE, "")}
         elif role_of(output) == "caption" and outputs and _PICTURE in outputs[-1].get("data", {}):
@@ -59,6 +63,8 @@ def _make_figures(app: Sphinx, doctree: nodes.document) -> None:
                 figure[0] = nodes.raw("", _NO_STILL, format="html")
             if notes["narrow"]:
                 _offer_on_phones(app, figure, notes["narrow"])
+            if notes["stacked"]:
+                _mark_sides(figure)
             doctree.set_id(figure)
             picture.parent.replace_self(figure)
 
@@ -88,6 +94,21 @@ def _offer_on_phones(app: Sphinx, figure: nodes.figure, png: str) -> None:
     source = f'<picture><source media="(max-width: 620px)" srcset="{address} 2x">'
     figure.insert(1, nodes.raw("", "</picture>", format="html"))
     figure.insert(0, nodes.raw("", source, format="html"))
+
+
+def _mark_sides(figure: nodes.figure) -> None:
+    """Give each side that the caption names its word for stacked panels, which a phone shows."""
+    for text in list(figure.findall(nodes.Text)):
+        if isinstance(text.parent, (nodes.raw, nodes.math, nodes.literal)):
+            continue
+        pieces: list[nodes.Node] = []
+        for place, piece in enumerate(_SIDE.split(text)):
+            if place % 2:
+                side = f'<span class="side" data-stacked="{_WHEN_STACKED[piece]}"><span>'
+                pieces.append(nodes.raw("", f"{side}{piece}</span></span>", format="html"))
+            else:
+                pieces.append(nodes.Text(piece))
+        text.parent.replace(text, pieces)
 
 
 def _is_mime_part(node: nodes.Node) -> bool:
