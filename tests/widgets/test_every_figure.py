@@ -54,3 +54,29 @@ def test_an_italic_letter_has_a_baseline_of_its_own_since_webkit_inherits_none(m
 )
 def test_a_probability_with_a_finite_log_is_never_shown_as_zero(mount, name, state, shown):
     assert shown in mount(getattr(widgets, name)(**state)).root.inner_text()
+
+
+@pytest.mark.parametrize("name", widgets.__all__)
+def test_the_status_never_keeps_an_old_result(mount, name):
+    figure = mount(getattr(widgets, name)()).root
+    status = figure.get_by_role("status")
+    reset = figure.get_by_role("button", name="Reset")
+    reset.press("Enter")
+    opening = status.text_content()
+    figure.locator("[tabindex='0']").last.press("ArrowUp")
+    moved = status.text_content()
+    assert len({"", opening, moved}) == 3
+    for slider in figure.get_by_role("slider").all()[:1]:
+        slider.press("Home")
+        slider.press("End")
+        assert status.text_content() not in ("", moved)
+    reset.press("Enter")
+    assert status.text_content() == opening
+
+
+def test_a_change_from_python_clears_the_status(mount):
+    figure = mount(widgets.LogOdds(z=6))
+    figure.root.get_by_role("button", name="p = 0").click()
+    assert "a probability of >0.99" in figure.root.get_by_role("status").text_content()
+    figure.set("z", 0)
+    assert figure.root.get_by_role("status").text_content() == ""

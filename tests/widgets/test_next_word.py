@@ -1,3 +1,4 @@
+import json
 import re
 
 import numpy as np
@@ -8,9 +9,18 @@ from scipy.special import softmax
 
 from simplexbook import datasets
 from simplexbook.widgets import NextWord
+from simplexbook.widgets._assets import bundle
 
 PASSAGE = datasets.gpt2_logits()
 SMALL = {"logits": np.log([[0.5, 0.3, 0.2]]), "labels": [2], "vocabulary": ["a", "b", "c"]}
+EXACT_COUNTS = """async ([source, { rows, sizes }, temperatures, shares]) => {
+  const address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  const { sampler } = await import(address);
+  return JSON.stringify(rows.map((row) => temperatures.map((T) => shares.map((share) => {
+    const { count, isExact } = sampler(row, sizes, T, share);
+    return isExact ? count : 0;
+  }))));
+}"""
 
 
 def sampled(logits, temperature, top_p):
@@ -51,6 +61,21 @@ def test_the_grouped_logits_give_the_whole_vocabularys_numbers(mount):
             for trait, value in state.items():
                 figure.set(trait, value)
             assert_agrees(figure, **state)
+
+
+def test_every_count_that_is_shown_without_about_is_right(page):
+    summary = NextWord().summary
+    temperatures, shares = np.arange(4, 41) / 20, np.arange(5, 100) / 100
+    settings = [bundle("_next_word/sampler.js"), summary, temperatures.tolist(), shares.tolist()]
+    shown = np.reshape(json.loads(page.evaluate(EXACT_COUNTS, settings)), (24, 37, 95))
+    for logits, counts in zip(PASSAGE.teacher, shown, strict=True):
+        totals = softmax(-np.sort(-logits.astype(float)) / temperatures[:, None], axis=1).cumsum(1)
+        true = np.array([np.searchsorted(total, shares) + 1 for total in totals])
+        np.testing.assert_array_equal(counts, np.where(true <= 128, true, 0))
+
+
+def test_the_only_token_that_is_kept_has_a_chance_of_one(mount):
+    assert bars(mount(NextWord(**SMALL, top_p=0.3))) == {"a": "1", "b": "cut", "c": "cut"}
 
 
 @pytest.mark.parametrize("device", DEVICES)

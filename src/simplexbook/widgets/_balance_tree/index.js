@@ -16,7 +16,11 @@ const [LEVEL_HEIGHT, FOOT_HEIGHT, LETTER_WIDTH] = [38, 52, 9.5];
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 const meanSquare = (values) => dot(values, values) / values.length;
-const percent = (share) => `${Math.round(100 * share)}%`;
+function percent(share) {
+  const rounded = Math.round(100 * share);
+  if (rounded === 0 && share > 1e-12) return "<1%";
+  return rounded === 100 && share < 1 - 1e-12 ? ">99%" : `${rounded}%`;
+}
 
 function shortened(text, pixels) {
   const [letters, room] = [[...text], Math.max(Math.floor(pixels / LETTER_WIDTH), 3)];

@@ -1,7 +1,7 @@
 // The same three logits through three sigmoids, into a cube, and through softmax, into a triangle.
 
 import { addBars, addButton, addReadout } from "../drawing/controls.js";
-import { GREY, color, formatChance, formatNumber, formatVector } from "../drawing/dom.js";
+import { GREY, color, formatChance, formatChances, formatNumber, formatVector } from "../drawing/dom.js";
 import { defineFigure } from "../drawing/figure.js";
 import { ternary } from "../drawing/frames.js";
 import { addLogits } from "../drawing/logits.js";
@@ -92,6 +92,6 @@ export default defineFigure("Three logits through sigmoids and through softmax",
   const separate = logits.map(sigmoid);
   return () =>
     `The logits ${formatVector(logits)}. Three sigmoids give the point ` +
-    `${formatVector(separate)} of a cube, with a total of ${formatNumber(sum(separate))}. ` +
-    `Softmax gives the point ${formatVector(softmax(logits))} of a triangle, with a total of 1.`;
+    `${formatChances(separate)} of a cube, with a total of ${formatNumber(sum(separate))}. ` +
+    `Softmax gives the point ${formatChances(softmax(logits))} of a triangle, with a total of 1.`;
 });

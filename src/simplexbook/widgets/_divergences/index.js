@@ -41,6 +41,8 @@ function addMeasure(figure, { title, symbol, measure, levels }, w, q) {
     title,
     description: `${title}: its contours in the simplex, around the truth w.`,
     aspect: 1.02,
+    phoneHeight: 205,
+    beside: true,
   });
   const value = () => measure.between(w(), q());
   const within = (level) => cutToSimplex(measure.contour(w(), level));

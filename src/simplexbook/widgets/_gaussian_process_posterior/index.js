@@ -51,9 +51,9 @@ function addPlane(figure, model) {
   const panel = addPanel(figure, plane({ limits, labels: ["x₁", "x₂"], equal: true }), {
     title: "Class probabilities",
     description: "Points of three classes, in a shading that fades away from them.",
+    // A finger needs room to add points.
+    phoneHeight: 290,
   });
-  // A finger needs room to add points, so this plane stays large on a phone.
-  panel.stage.style.maxHeight = "360px";
   const chances = (latentAt) => (point) => roughChances(latentAt(point));
   addClassShading(panel, { chances: () => chances(model()), dependsOn: MODEL_TRAITS });
   panel.layer((pen) => drawPoints(pen, labelledPoints(figure)), { dependsOn: MODEL_TRAITS });
@@ -103,6 +103,7 @@ function addSimplex(figure, atProbe) {
     title: "Posterior at the probe",
     description: "A triangle, with rings that hold 50% and 95% of the posterior at the probe.",
     aspect: 1.25,
+    beside: true,
   });
   panel.layer((pen) => {
     for (const { share, style } of RINGS) pen.region(ring(atProbe(), share), style);
@@ -140,6 +141,6 @@ export default defineFigure("A Gaussian process's posterior over three classes",
     `A plane with ${figure.get("labels").length} labelled points, shaded by class probabilities ` +
     "that fade to neutral away from them. Beside it, rings on the simplex hold 50% and 95% of " +
     `the posterior at ${formatVector(probe())}, whose mean probabilities are ` +
-    `${formatNamed(figure.get("names"), atProbe().chances)} and whose standard deviation is ` +
-    `${formatNumber(atProbe().spread)}.`;
+    `${formatNamed(figure.get("names"), atProbe().chances, formatChance)} and whose standard ` +
+    `deviation is ${formatNumber(atProbe().spread)}.`;
 });

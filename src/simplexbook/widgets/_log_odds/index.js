@@ -1,7 +1,7 @@
 // One logit, seen as a probability and as a place on one row's log-likelihood.
 
 import { addChoice, addReadout, addReset } from "../drawing/controls.js";
-import { GREY, color, formatNumber } from "../drawing/dom.js";
+import { GREY, color, formatChance, formatNumber } from "../drawing/dom.js";
 import { defineFigure } from "../drawing/figure.js";
 import { plane } from "../drawing/frames.js";
 import { addHandle } from "../drawing/handles.js";
@@ -94,6 +94,6 @@ export default defineFigure("The log-odds, and one row's log-likelihood", (figur
   const [p, q] = [() => figure.get("target"), () => sigmoid(figure.get("z"))];
   return () =>
     `Two curves. On the first, log-odds of ${formatNumber(figure.get("z"))} are a probability of ` +
-    `${formatNumber(q())}. On the second, the log-likelihood of a row with target ${p()} has a ` +
+    `${formatChance(q())}. On the second, the log-likelihood of a row with target ${p()} has a ` +
     `tangent of slope ${formatNumber(p() - q())} there.`;
 });

@@ -2,8 +2,8 @@
 // logits, where an Aitchison step is an ordinary one; each panel then maps them its own way.
 
 import { addBars, addReadout, addReset, addSlider } from "../drawing/controls.js";
-import { GREY, color, formatChances, formatNamed, formatNumber } from "../drawing/dom.js";
-import { formatVector } from "../drawing/dom.js";
+import { GREY, color, formatChance, formatChances, formatNamed } from "../drawing/dom.js";
+import { formatNumber, formatVector } from "../drawing/dom.js";
 import { defineFigure } from "../drawing/figure.js";
 import { plane, ternary } from "../drawing/frames.js";
 import { addHandle } from "../drawing/handles.js";
@@ -74,7 +74,8 @@ function reachFor(data) {
 
 function addSpace(figure, space, frame) {
   const { title, description, symbol, format = formatVector, fromLogits, toParts } = space;
-  const panel = addPanel(figure, frame, { title, description, paired: space !== SIMPLEX });
+  const phoneHeight = space === SIMPLEX ? 190 : 230;
+  const panel = addPanel(figure, frame, { title, description, phoneHeight, beside: true });
   const radius = () => figure.get("radius");
   const here = () => fromLogits(clr(figure.get("point")));
   const step = (direction, length) =>
@@ -129,8 +130,8 @@ export default defineFigure(
     addSlider(figure, { label: "Aitchison radius", trait: "radius", limits: radii, step: 0.05 });
     addReset(figure, ["point", "radius"]);
     return () =>
-      `The composition ${formatNamed(figure.get("names"), figure.get("point"))} with a circle of ` +
-      `Aitchison radius ${formatNumber(figure.get("radius"))} around it. The circle is bent in ` +
-      "the simplex, an ellipse in the ALR plane, and round in the ILR plane.";
+      `The composition ${formatNamed(figure.get("names"), figure.get("point"), formatChance)} ` +
+      `with a circle of Aitchison radius ${formatNumber(figure.get("radius"))} around it. ` +
+      "The circle is bent in the simplex, an ellipse in the ALR plane, and round in the ILR plane.";
   },
 );

@@ -21,7 +21,7 @@ class NextWord(LiveFigure):
     probabilities by rank, and has a point to drag that sets the cut. `position`, `temperature` and
     `top_p` are also traits, to read, set, observe or link.
 
-    The page gets only the read-only trait `summary`, in which the logits past rank 128 are averaged
+    The page gets only the read-only trait `summary`, in which the logits past rank 128 are merged
     in groups. So a count of kept tokens beyond that is shown as "about".
 
     Parameters

@@ -37,13 +37,13 @@ function view(figure) {
     before: own.chance(token),
     after: drawn.chance(token),
     isCut: token.rank > drawn.count,
+    isCertain: drawn.count === 1,
     isWritten: token === row,
   }));
   const left = (side) => Math.max(1 - sum(bars.map((bar) => bar[side])), 0);
   const isCut = drawn.count === bars.filter((bar) => !bar.isCut).length;
   const rest = { name: "(the rest)", before: left("before"), after: left("after"), isCut };
-  const isExact = drawn.count === sum(sizes) || sizes[drawn.count - 1] === 1;
-  const count = isExact
+  const count = drawn.isExact
     ? grouped(drawn.count)
     : `about ${grouped(Math.min(Number(drawn.count.toPrecision(3)), sum(sizes)))}`;
   return {
@@ -56,11 +56,11 @@ function view(figure) {
   };
 }
 
-const chanceText = ({ isCut, after }) => (isCut ? "cut" : formatChance(after, 3));
+const chanceText = ({ isCut, isCertain, after }) =>
+  isCut ? "cut" : isCertain ? "1" : formatChance(after, 3);
 
 function addPassage(figure) {
-  const passage = html("div", { class: "sbf-wide" });
-  passage.style.cssText = "font-size:15px;line-height:1.6;text-align:center;overflow-wrap:anywhere";
+  const passage = html("div", { class: "sbf-wide sbf-passage" });
   figure.panels.append(passage);
   const { prompt, rows } = figure.get("summary");
   const ending = prompt.slice(-LONGEST.prompt).replace(/^\S*\s+/, "");
@@ -146,6 +146,7 @@ export default defineFigure("A language model's next word", (figure) => {
     title: "The next word",
     description: "A bar for each of the likeliest tokens, and for the one that came next.",
     height: HEIGHT,
+    phoneHeight: 190,
   });
   words.layer((pen) => now.bars.forEach((bar, place) => drawBar(pen, bar, place)));
   addKey(words, [
@@ -158,6 +159,8 @@ export default defineFigure("A language model's next word", (figure) => {
     title: "Running total",
     description: "The total probability of the tokens up to each rank, and the cut.",
     height: HEIGHT,
+    phoneHeight: 180,
+    beside: true,
   });
   totals.layer((pen) => drawStairs(pen, now, topP()));
   addHandle(totals, {

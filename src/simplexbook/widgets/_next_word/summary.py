@@ -17,7 +17,7 @@ _LOWEST = -500
 def summarise(
     logits: ArrayLike, labels: ArrayLike | None, vocabulary: Sequence[str], prompt: str
 ) -> dict[str, Any]:
-    """Each row's z − max(z), from the largest down, with the low ranks averaged in groups."""
+    """Each row's z − max(z), from the largest down, with the low ranks in groups."""
     z, own = _checked(logits, labels, vocabulary)
     edges = _group_edges(z.shape[1])
     sizes = np.diff(edges)
@@ -25,23 +25,40 @@ def summarise(
     for row, label in zip(z, own, strict=True):
         gaps = np.maximum(row.astype(np.float64) - row.max(), _LOWEST)
         order = np.argsort(-gaps, kind="stable")
-        levels = np.add.reduceat(gaps[order], edges[:-1]) / sizes
         rows.append(
             {
                 "word": str(vocabulary[label]),
                 "rank": int(np.flatnonzero(order == label)[0]) + 1,
                 "gap": round(float(gaps[label]), 4),
                 "names": [str(vocabulary[token]) for token in order[:NAMED]],
-                "levels": levels.round(3).tolist(),
+                "levels": [_level(group) for group in np.split(gaps[order], edges[1:-1])],
             }
         )
     return {"prompt": str(prompt), "sizes": sizes.tolist(), "rows": rows}
 
 
+def _level(group: np.ndarray) -> float | list[float]:
+    """The group's one logit, or else [high, low, share of high].
+
+    Those two points have the group's first three moments (Gaussian quadrature). The mean alone
+    would understate Σ exp(z / T), and so move the cut.
+    """
+    mean = group.mean()
+    if np.ptp(group) < 1e-6:
+        return round(float(mean), 6)
+    variance, third = (np.mean((group - mean) ** power) for power in (2, 3))
+    middle = third / (2 * variance)
+    reach = np.sqrt(middle**2 + variance)
+    points = [mean + middle + reach, mean + middle - reach, (reach - middle) / (2 * reach)]
+    return [round(float(value), 6) for value in points]
+
+
 def _group_edges(count: int) -> np.ndarray:
     singles = min(count, _SINGLE_RANKS)
     growing = np.geomspace(singles, count, _GROUPS).round().astype(int)
-    return np.union1d(np.arange(singles), growing)
+    # The last ranks are spread far apart, so the groups shrink again there.
+    last = count - 4 ** np.arange(1, 6)
+    return np.union1d(np.arange(singles), [*growing, *last[last > singles]])
 
 
 def _checked(

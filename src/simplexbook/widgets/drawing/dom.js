@@ -53,5 +53,5 @@ export const formatVector = (values, digits = 2, format = formatNumber) =>
 export const formatChances = (values, digits = 2) => formatVector(values, digits, formatChance);
 
 /** Numbers after their names, as in "(sand: 0.50, silt: 0.30, clay: 0.20)". */
-export const formatNamed = (names, values) =>
-  `(${values.map((value, k) => `${names[k]}: ${formatNumber(value)}`).join(", ")})`;
+export const formatNamed = (names, values, format = formatNumber) =>
+  `(${values.map((value, k) => `${names[k]}: ${format(value)}`).join(", ")})`;

@@ -25,11 +25,21 @@ class Figure {
     this.root.append(this.panels, this.controls, this.#status);
   }
 
+  /** After a button or a slider that announces nothing itself, announce `describe()`. */
+  describeAfterControls(describe) {
+    for (const [type, control] of Object.entries({ click: "button", change: "input" })) {
+      const listen = (act, capture) =>
+        this.root.addEventListener(type, ({ target }) => target.closest(control) && act(), capture);
+      listen(() => this.announce(""), true);
+      listen(() => queueMicrotask(() => this.#status.textContent || this.announce(describe())));
+    }
+  }
+
   /** The value of a trait. From now on a change to it redraws the figure. */
   get(name) {
     if (!this.#watched.has(name)) {
       this.#watched.add(name);
-      this.#model.on(`change:${name}`, this.requestRedraw);
+      this.#model.on(`change:${name}`, this.#onChange);
     }
     return this.#model.get(name);
   }
@@ -60,7 +70,7 @@ class Figure {
     this.#resizes.observe(element);
   }
 
-  /** Have a screen reader say `text`. */
+  /** Have a screen reader say `text`, which stays until a trait changes. */
   announce(text) {
     setText(this.#status, text);
   }
@@ -71,8 +81,13 @@ class Figure {
     queueMicrotask(() => this.#redraw());
   };
 
+  #onChange = () => {
+    this.announce("");
+    this.requestRedraw();
+  };
+
   dispose() {
-    for (const name of this.#watched) this.#model.off(`change:${name}`, this.requestRedraw);
+    for (const name of this.#watched) this.#model.off(`change:${name}`, this.#onChange);
     this.#resizes.disconnect();
     this.root.remove();
   }
@@ -85,7 +100,7 @@ class Figure {
 
 /**
  * A widget module's default export. `build(figure)` adds the panels and controls, once a view, and
- * returns a function that words the still's alt text.
+ * returns a function that describes the figure, for the still's alt text and for screen readers.
  */
 export function defineFigure(label, build) {
   async function still(state, css) {
@@ -100,7 +115,7 @@ export function defineFigure(label, build) {
     initialize: ({ model }) => sendStills(model, still),
     render({ model, el }) {
       const figure = new Figure(model, label);
-      build(figure);
+      figure.describeAfterControls(build(figure));
       el.append(figure.root);
       figure.requestRedraw();
       return () => figure.dispose();

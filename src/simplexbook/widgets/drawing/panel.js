@@ -15,7 +15,8 @@ class Panel {
   readouts = html("div", { class: "sbf-readouts" });
 
   constructor(figure, frame, options) {
-    const { title, description, aspect = 1, height, paired = false, wide = false } = options;
+    const { title, description, aspect = 1, height, phoneHeight } = options;
+    const { paired = false, beside = false, wide = false } = options;
     this.figure = figure;
     this.frame = frame;
     const backdrop = svg("svg", { class: "sbf-backdrop" });
@@ -27,6 +28,8 @@ class Panel {
     this.root = html("div", { class: "sbf-panel", role: "group", "aria-label": title });
     this.root.style.setProperty("--sbf-indent", `${frame.indent ?? 0}px`);
     this.root.classList.toggle("sbf-paired", paired);
+    this.root.classList.toggle("sbf-beside", beside);
+    if (phoneHeight) this.root.style.setProperty("--sbf-phone-height", `${phoneHeight}px`);
     this.root.classList.toggle("sbf-wide", wide);
     this.root.classList.toggle("sbf-centred", frame.centred ?? false);
     this.root.append(html("div", { class: "sbf-title" }, title), this.stage, this.readouts);
@@ -67,6 +70,7 @@ class Panel {
 /**
  * Add a panel with the axes `frame`. `description` is for screen readers and `aspect` is width
  * over height, unless a `height` is given in pixels. A `wide` panel has a row to itself. On a phone
- * panels stack, except that two `paired` ones share a row.
+ * panels stack, except that two `paired` ones share a row. There a picture is at most
+ * `phoneHeight` pixels tall, and may have its title and read-outs `beside` it.
  */
 export const addPanel = (figure, frame, options) => new Panel(figure, frame, options);
