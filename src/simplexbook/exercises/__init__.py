@@ -4,7 +4,7 @@ An exercise is declared once, in its chapter, and `check` marks an answer to it.
 `...`. Each check reports a blank and raises nothing, so "Run All" goes on.
 """
 
-from ._checks import check_function, check_value, check_wrong_line, solution
+from ._checks import check_function, check_value, check_wrong_line, solution, text_says
 from ._feedback.own_working import check_working
 from ._kinds.algebra import Algebra
 from ._kinds.choices import Choice, WrongLine
@@ -27,4 +27,5 @@ __all__ = [
     "check_wrong_line",
     "fresh",
     "solution",
+    "text_says",
 ]

@@ -1,6 +1,7 @@
-"""Checks that need no declared exercise, and `solution`, which collapses a cell's output."""
+"""Checks that need no declared exercise, and the two calls that a chapter's folded cells make."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from html import escape
 from itertools import pairwise
 
@@ -26,6 +27,28 @@ def solution(number: str) -> None:
 
     bundle = {"text/html": _FOLD.format(number=escape(number)), "text/plain": f"Solution {number}"}
     display(bundle, raw=True, metadata={"simplexbook": "fold"})
+
+
+@contextmanager
+def text_says(claim: str) -> Iterator[None]:
+    """Hold a chapter's text to its numbers, by the assertions inside this `with` block.
+
+    `claim` ends the sentence "The text says that". If the block fails, as it may once a reader has
+    changed a cell above, a note says so and the notebook goes on. That note stops a build.
+    """
+    try:
+        yield
+    except Exception as error:
+        from IPython.display import display
+
+        found = "does not hold for"
+        if not isinstance(error, AssertionError):
+            found = f"could not be checked ({type(error).__name__}: {error}) with"
+        note = (
+            f"The text says that {claim}. That was about the book's own numbers, "
+            f"and {found} the ones in this notebook now."
+        )
+        display({"text/plain": note}, raw=True, metadata={"simplexbook": "untrue"})
 
 
 def check_value(answer: object, expected: object, *, tolerance: float = 1e-9) -> Feedback:
