@@ -19,8 +19,11 @@ from nbformat import NotebookNode
 
 from ..errors import PublishError
 from ..progress import Board
-from .files import code_cells
+from .files import code_cells, role_of
 from .kernels import with_own_ports
+from .plan import store_plan
+from .recorder import starter
+from .records import Record, read_log
 
 SECONDS_TO_START = 300
 # A chapter's kernel takes about half a gigabyte, and a shared hub has more cores than memory.
@@ -30,12 +33,16 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 @dataclass(frozen=True)
 class Run:
-    """A notebook that was read from `path`, and what to do once it has its outputs."""
+    """A notebook that was read from `path`, and what to do once it has its outputs.
+
+    `keep_values` is given the cells' records, and the temporary folder that has their values.
+    """
 
     notebook: NotebookNode
     path: Path
     label: str
     when_done: Callable[[], None]
+    keep_values: Callable[[list[Record], Path], None] = lambda *_: None
 
 
 def execute(runs: Sequence[Run]) -> None:
@@ -69,10 +76,16 @@ async def _execute_one(run: Run, board: Board) -> None:
         cell.outputs, cell.execution_count = [], None
     total = len(run.notebook.cells)
     board.show(run.label, f"{run.path.stem}, starting")
-    async with _kernel(run) as client:
-        for index in range(total):
-            board.show(run.label, f"{run.path.stem}, cell {index + 1} of {total}")
-            await _execute_cell(client, index, run.path)
+    with tempfile.TemporaryDirectory(prefix="simplexbook-") as recorded:
+        async with _kernel(run) as client:
+            assert client.kc
+            await client.kc.execute(starter(Path(recorded)), silent=True, reply=True)
+            for index in range(total):
+                board.show(run.label, f"{run.path.stem}, cell {index + 1} of {total}")
+                await _execute_cell(client, index, run.path)
+        records = read_log(run.notebook, Path(recorded))
+        store_plan(run.notebook, records)
+        run.keep_values(records, Path(recorded))
     run.when_done()
     board.finish(run.label)
 
@@ -144,3 +157,5 @@ async def _execute_cell(client: NotebookClient, index: int, path: Path) -> None:
         if (task := asyncio.current_task()) and task.cancelling():
             raise asyncio.CancelledError from None
         raise PublishError(f"{place} ended the kernel:\n\n{cell.source}") from error
+    if notes := [out.data["text/plain"] for out in cell.get("outputs", []) if role_of(out) == "untrue"]:
+        raise PublishError("\n\n".join([f"{place} no longer fits its text:", *notes]))

@@ -74,7 +74,7 @@ def has_tag(cell: NotebookNode, tag: str) -> bool:
 
 
 def role_of(output: NotebookNode) -> str | None:
-    """What an output is for: "caption", "fold" or "controls", if it is marked at all."""
+    """What an output is for: "caption", "fold", "controls" or "untrue", if it is marked."""
     return output.get("metadata", {}).get("simplexbook")
 
 

@@ -12,6 +12,7 @@ from ..notebooks.files import write_notebook
 from ..output import check_destination, one_build_at_a_time, put_files
 from ..progress import Progress
 from ..runtime.install import add_python
+from .cell_values import add_values
 from .downloads import add_downloads
 from .typeset import check_settings, typeset
 
@@ -19,7 +20,8 @@ from .typeset import check_settings, typeset
 def build_site(book: Book, out: Path, *, trust_stored: bool = False, python: bool = True) -> Path:
     """Bring `out/html` up to date and return it. A failed build leaves the last site as it was.
 
-    Without `python`, adding the browser's Python is left to the caller.
+    Without `python`, adding the browser's Python is left to the caller. With `trust_stored`, so
+    is adding the chapters' values, which would mean running them.
     """
     out = out.resolve()
     site = out / "html"
@@ -35,6 +37,8 @@ def build_site(book: Book, out: Path, *, trust_stored: bool = False, python: boo
                 typeset(source, pages)
             put_files(site, files_in(pages), inputs=inputs)
         add_downloads(book, out)
+        if not trust_stored:
+            add_values(book, site, book.notebooks)
         if python:
             add_python(site)
     return site
