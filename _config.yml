@@ -10,6 +10,15 @@ execute:
 parse:
   myst_enable_extensions: [colon_fence, dollarmath]
 
+# With the address of a public repository, each chapter gets a button that opens it on Binder.
+# The Pages workflow fills it in. Colab is left out, since it would not install the package.
+repository:
+  url: ""
+  branch: main
+launch_buttons:
+  binderhub_url: https://mybinder.org
+  notebook_interface: jupyterlab
+
 html:
   home_page_in_navbar: true
   extra_footer: "By the simplexbook authors. Text under CC BY 4.0, code under the MIT licence."

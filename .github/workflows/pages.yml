@@ -31,6 +31,11 @@ jobs:
           cache-dependency-path: requirements.txt
       - name: Install
         run: python -m pip install -r requirements.txt
+      # This gives the chapters their launch button. Binder can open only a public repository.
+      - name: Set the repository's address
+        if: ${{ !github.event.repository.private }}
+        run: |
+          sed -i "/^repository:/,/^[a-z]/ s|url: \"\"|url: $GITHUB_SERVER_URL/$GITHUB_REPOSITORY|" _config.yml
       # The runner comes with Chrome. The chapters run once, for all the formats.
       - name: Build
         run: |
@@ -41,7 +46,7 @@ jobs:
       # A build goes on without the browser's Python. Such a site must not replace one that has it.
       - name: Check that answers can be marked
         run: |
-          if grep -rqE --include='*.html' ' data-(exercise|python)[ =>]' _build/html; then
+          if grep -rqE --include='*.html' ' data-(cell|exercise|python)[ =>]' _build/html; then
             ls _build/html/_static/python/manifest.json
           fi
       # Only the site is published. The sources hold the labs' solutions.

@@ -48,9 +48,12 @@ def _serve(args: argparse.Namespace) -> None:
 
 
 def _init(args: argparse.Namespace) -> None:
-    from simplexbook.publish.book import own_book
+    from simplexbook.publish.book import give_id, own_book
 
-    for path in own_book().copy_to(args.folder):
+    kept = own_book().copy_to(args.folder)
+    if not kept:
+        give_id(args.folder)
+    for path in kept:
         print(f"Kept {path}, which was already there")
     print(f"The book's sources are in {args.folder}. Run `simplexbook lab` or `build` there.")
 

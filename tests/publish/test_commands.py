@@ -12,6 +12,7 @@ import pytest
 from books import COMMAND, REPOSITORY, fails_in_words, run, snapshot, text, write_book
 
 from simplexbook.cli import main
+from simplexbook.publish.book import Book
 from simplexbook.publish.lab import WORKING_COPY, editable_book
 from simplexbook.publish.site.serve import open_server
 
@@ -78,6 +79,8 @@ def test_init_restores_what_is_missing_and_overwrites_nothing(tmp_path, capsys):
     assert main(["init", str(folder)]) == 0
     assert snapshot(folder) == edited
     assert f"Kept {folder / CHAPTER}" in capsys.readouterr().out
+    assert main(["init", str(tmp_path / "another")]) == 0
+    assert Book(folder).setting("id") != Book(tmp_path / "another").setting("id")
 
 
 def test_init_onto_a_file_fails_in_words(tmp_path, capsys):

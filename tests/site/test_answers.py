@@ -15,7 +15,7 @@ IS_ANNOUNCED = "part => part.closest('[role=status], [role=alert], [aria-live]')
 COPY_FITS = """box => {
   const [copy, input] = box.querySelector(".editor").children;
   const lines = [...copy.children].map(line => line.textContent);
-  return lines.join("\\n") === input.value && input.scrollHeight === input.clientHeight;
+  return lines.join("") === input.value + "\\n" && input.scrollHeight === input.clientHeight;
 }"""
 
 
@@ -90,7 +90,7 @@ def test_the_editor_indents_colours_and_undoes(visit, small_site):
     page.keyboard.type("return 2")
     typed = "def f(z):\n    if z:  # one\n        z = '# if'\n    return 2"
     expect(box.field).to_have_value(typed)
-    coloured = ["def", "if", "# one", "'# if'", "return", "2"]
+    coloured = ["def", "f", "if", "# one", "=", "'# if'", "return", "2"]
     expect(box.whole.locator(".editor-copy span")).to_have_text(coloured)
     for keys, text in [
         ("Control+a Tab", "    " + typed.replace("\n", "\n    ")),

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from answering import Box
 from progress_page import FIRST, FORMAT_1, OVERVIEW, saved, states
 
@@ -36,10 +37,11 @@ def press(tab, name):
     tab.open(OVERVIEW).get_by_role("button", name=name).click()
 
 
-def test_one_book_neither_reads_nor_overwrites_nor_clears_another(tab):
+@pytest.mark.parametrize("other", [{"title": OTHER}, {"id": "0a1b2c3d"}])
+def test_one_book_neither_reads_nor_overwrites_nor_clears_another(tab, other):
     assert Box(tab.open(FIRST), "1.2").answer("0.667") == "right"
     ours = records(tab)
-    serve(tab, title=OTHER)
+    serve(tab, **other)
     assert states(tab.open(OVERVIEW)) == {}
     assert Box(tab.open(FIRST), "1.2").answer("5") == "wrong"
     press(tab, "Clear")

@@ -1,6 +1,7 @@
 """Where a book is, and which files make it up."""
 
 import os
+import secrets
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -74,6 +75,14 @@ class Book:
             if (page := self.root / f"{name}{suffix}").is_file():
                 return page
         raise PublishError(f"_toc.yml lists {name}, but {self.root} has no such page")
+
+
+def give_id(folder: Path) -> None:
+    """Tell a new copy of the book from every other, which may well keep the same title."""
+    settings = folder / "_config.yml"
+    reason = "# A browser keeps each book's progress under its title and this."
+    line = f'{reason}\nid: "{secrets.token_hex(4)}"\n'
+    write_whole(settings, line.encode() + settings.read_bytes())
 
 
 def book_in(folder: Path) -> Book | None:

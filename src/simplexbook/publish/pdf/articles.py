@@ -11,7 +11,7 @@ from ..notebooks.camera import open_camera
 
 _LEFT_OUT = (
     "script, noscript, .headerlink, .toctree-wrapper, .visually-hidden, .download, details.code, "
-    "[data-figure]"
+    "[data-figure], .chapter-end"
 )
 
 

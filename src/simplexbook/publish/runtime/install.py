@@ -18,7 +18,7 @@ from .store import HERE, fill, is_filled, store_folder, write_part
 FOLDER = Path("_static", "python")
 MANIFEST = FOLDER / "manifest.json"
 
-_ASKS_FOR_PYTHON = re.compile(rb"<[^<>]+ data-(exercise|python)[ =>]")
+_ASKS_FOR_PYTHON = re.compile(rb"<[^<>]+ data-(cell|exercise|python)[ =>]")
 _OF_THE_PACKAGE = ("algebra", "exercises", "_numerics")
 
 

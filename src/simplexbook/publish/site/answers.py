@@ -12,11 +12,14 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
+from ..book import Book
 from ..files import write_whole
 from ..notebooks.files import has_tag, read_notebook
 from .assets import STATIC
 from .derivations import marks_in, shown_derivations
 from .exercises import anchor_of, exercises_in
+
+RUN_IT = "chapters/run-it"
 
 _LOGGER = logging.getLogger(__name__)
 _SCRIPT = "answers.js"
@@ -94,8 +97,13 @@ def _outline(env: BuildEnvironment) -> dict[str, Any]:
             title, listed = env.titles[page].astext(), [task._asdict() for task in tasks]
             chapters.append({"title": title, "page": quote(f"{page}.html"), "tasks": listed})
     overview = env.domaindata.get(_OVERVIEW, {}).get("page", env.config.root_doc)
-    title = env.config.html_title
-    return {"title": title, "chapters": chapters, "progressPage": quote(f"{overview}.html")}
+    return {
+        "title": env.config.html_title,
+        "id": Book(Path(env.srcdir)).setting("id"),
+        "chapters": chapters,
+        "progressPage": quote(f"{overview}.html"),
+        "runItPage": f"{RUN_IT}.html" if RUN_IT in env.found_docs else None,
+    }
 
 
 def _place_progress(app: Sphinx, doctree: nodes.document) -> None:

@@ -17,6 +17,9 @@ _STYLES = ("page.css", "cells.css", "boxes.css", "self-checks.css", "tables.css"
 _MATHJAX_SCRIPT = "tex-chtml-full.js"
 _MATHJAX_FONTS = "output/chtml/fonts/woff-v2"
 
+# Jupyter Book gives its own address to a book that names none.
+_NO_ADDRESS = (None, "", "https://github.com/executablebooks/jupyter-book")
+
 _INDEX = """<!DOCTYPE html>
 <html lang="{language}">
 <meta charset="utf-8">
@@ -33,6 +36,11 @@ def _configure(app: Sphinx, config: Config) -> None:
     config.html_logo = config.html_logo or str(STATIC / "logo.svg")
     config.html_favicon = config.html_favicon or str(STATIC / "logo.svg")
     config.mathjax_path = f"mathjax/{_MATHJAX_SCRIPT}"
+
+
+def _launch_only_from_a_repository(app: Sphinx, config: Config) -> None:
+    if config.html_theme_options.get("repository_url") in _NO_ADDRESS:
+        config.html_theme_options["launch_buttons"] = {}
 
 
 def _finish_site(app: Sphinx, error: Exception | None) -> None:
@@ -71,4 +79,5 @@ def setup(app: Sphinx) -> None:
     app.add_js_file("python.js", loading_method="defer", priority=400)
     app.add_js_file("page.js", loading_method="defer", priority=600)
     app.connect("config-inited", _configure)
+    app.connect("config-inited", _launch_only_from_a_repository)
     app.connect("build-finished", _finish_site)

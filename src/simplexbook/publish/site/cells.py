@@ -14,6 +14,7 @@ from .boxes import with_results
 from .derivations import offer_practice
 from .exercises import with_exercises
 from .figures import gather_figures
+from .running import note_plans
 
 # MyST-NB reports a place as the cell's number times this, plus the line.
 LINES_PER_CELL = 10_000
@@ -60,6 +61,7 @@ def _only_builds_a_derivation(cell: NotebookNode) -> bool:
 def _rearrange_source(app: Sphinx, docname: str, source: list[str]) -> None:
     if str(app.env.doc2path(docname)).endswith(".ipynb"):
         notebook = nbformat.reads(source[0], as_version=4)
+        note_plans(notebook)
         offer_practice(docname, notebook)
         _rearrange(notebook)
         source[0] = nbformat.v4.writes(notebook)

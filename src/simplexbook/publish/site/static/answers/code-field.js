@@ -1,39 +1,11 @@
 // A small editor for Python: a text box whose own letters are clear, over a coloured copy of them.
 
+import { offerBreaks, placeAt } from "./breaks.js";
+import { colouredLines } from "./colours.js";
 import { element, newId } from "./dom.js";
 import { keyRow, labelled, type } from "./field.js";
 
 const INDENT = "    ";
-const LONGEST_COLOURED = 20_000;
-const KEYWORDS = `False None True and as assert break class continue def del elif else except finally
-  for from global if import in is lambda nonlocal not or pass raise return try while with yield`;
-const TOKENS = {
-  comment: /#.*/,
-  string: /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?/,
-  keyword: new RegExp(`\\b(?:${KEYWORDS.split(/\s+/).join("|")})\\b`),
-  number: /\b\d[\d_]*\.?\d*(?:e[+-]?\d+)?/,
-  plain: /\w+|\s+|[^]/,
-};
-const TOKEN = new RegExp(
-  Object.entries(TOKENS)
-    .map(([kind, pattern]) => `(?<${kind}>${pattern.source})`)
-    .join("|"),
-  "g",
-);
-
-/** One element for each line, which the stylesheet numbers. */
-function colouredLines(source) {
-  if (source.length > LONGEST_COLOURED) return [`${source}\n`];
-  const lines = [element("div")];
-  for (const { 0: text, groups } of source.matchAll(TOKEN)) {
-    const kind = Object.keys(groups).find((name) => groups[name]);
-    text.split("\n").forEach((part, n) => {
-      if (n) lines.push(element("div"));
-      lines.at(-1).append(kind === "plain" ? part : element("span", { class: kind }, part));
-    });
-  }
-  return lines;
-}
 
 function lineStart(input) {
   return input.value.slice(0, input.selectionStart).lastIndexOf("\n") + 1;
@@ -80,7 +52,7 @@ function handleKeys(input) {
     const isInIndent = isCaret && /^( {4})+$/.test(beforeCaret(input));
     const action = {
       Tab: tabIndents && (shiftKey ? dedent : indent),
-      Enter: newLine,
+      Enter: !event.defaultPrevented && newLine,
       Backspace: isInIndent && dedent,
     }[key];
     if (!action) return;
@@ -89,34 +61,75 @@ function handleKeys(input) {
   });
 }
 
-export function codeField({ label: words, status, starter }) {
+/**
+ * A text box can neither wrap at brackets nor indent the rest of a wrapped line. So the copy does
+ * those only until editing begins, and the first tap is carried over to the new layout.
+ */
+function keepInStep(copy, input) {
+  let tapped;
+  input.addEventListener("focus", () => copy.classList.add("editing"));
+  input.addEventListener("mousedown", (event) => {
+    tapped = copy.matches(".editing") ? undefined : placeAt(copy, event);
+  });
+  input.addEventListener("click", () => {
+    const isCaret = input.selectionStart === input.selectionEnd;
+    if (isCaret && tapped !== undefined) input.setSelectionRange(tapped, tapped);
+  });
+  input.addEventListener("scroll", () => {
+    copy.scrollLeft = (input.scrollLeft * copy.clientWidth) / input.clientWidth;
+  });
+}
+
+/** The editor's parts. `mark(line)` points at a line until the next change. */
+export function codeEditor(words, copyTag = "div", moreKeys = []) {
   const help = element("p", { class: "answer-note editor-help", id: newId() });
   help.append("Tab indents. Esc and then Tab leaves the editor. Ctrl+Enter runs the code.");
   const { label, input } = labelled("textarea", words, { "aria-describedby": help.id });
-  const copy = element("div", { class: "editor-copy mathjax_ignore", "aria-hidden": "true" });
-  const colour = () => copy.replaceChildren(...colouredLines(input.value));
+  const attributes = { class: "editor-copy mathjax_ignore", "aria-hidden": "true", inert: "" };
+  const copy = element(copyTag, attributes);
+
+  function colour() {
+    copy.replaceChildren(...colouredLines(input.value));
+    offerBreaks(copy);
+  }
+
+  handleKeys(input);
+  keepInStep(copy, input);
+  input.addEventListener("input", colour);
+  return {
+    label,
+    input,
+    help,
+    editor: element("div", { class: "editor highlight" }, copy, input),
+    keys: keyRow([
+      ["→", "indent", () => indent(input)],
+      ["←", "dedent", () => dedent(input)],
+      ...moreKeys,
+    ]),
+    mark(line) {
+      [...copy.children].forEach((row, n) => row.classList.toggle("at-fault", n + 1 === line));
+    },
+    set(text) {
+      if (text !== input.value) input.value = text;
+      colour();
+    },
+  };
+}
+
+export function codeField({ label: words, status, starter }) {
   const startAgain = () => {
     if (input.value === starter || !confirm("Discard your code, and start again?")) return;
     input.select();
     type(input, starter);
   };
-  const keys = keyRow([
-    ["→", "indent", () => indent(input)],
-    ["←", "dedent", () => dedent(input)],
-    ["↺", "start again", startAgain],
-  ]);
+  const parts = codeEditor(words, "div", [["↺", "start again", startAgain]]);
+  const { label, input, editor, keys, help, set } = parts;
   const tools = element("div", { class: "answer-tools" }, keys);
-  const editor = element("div", { class: "editor" }, copy, input);
-  handleKeys(input);
-  input.addEventListener("input", colour);
   input.addEventListener("focus", status.start);
   return {
     element: element("div", { class: "code-field" }, label, editor, tools, help),
     input,
     tools,
-    set(text) {
-      input.value = text;
-      colour();
-    },
+    set,
   };
 }

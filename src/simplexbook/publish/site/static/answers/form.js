@@ -21,7 +21,7 @@ import { hasSeenSolution, isBeforeReview, isUnderReview } from "./attempt.js";
 import { button, element } from "./dom.js";
 import { saveFile } from "./progress-file.js";
 import { progress } from "./progress.js";
-import { draftsOf, holding, isDraftChecked } from "./records.js";
+import { draftsOf, holding, isDraftChecked, isSameRound, typedOver } from "./records.js";
 
 const LAST_TIME = {
   right: "Correct, when you last checked it.",
@@ -31,7 +31,14 @@ const LAST_TIME = {
 
 const SEEN_FIRST = "You saw the solution first. This counts as solved when it is right in a review.";
 
-const isSameRound = (one = 0, other = 0) => one === other;
+export function unkeptWarning() {
+  return element(
+    "p",
+    { class: "answer-note" },
+    "This browser is not storing your work, so it will last only while the page is open. ",
+    button("Save to a file", saveFile),
+  );
+}
 
 export function answerForm({ key, field, status, request, known, blank = "", ...hooks }) {
   const { input } = field;
@@ -40,12 +47,7 @@ export function answerForm({ key, field, status, request, known, blank = "", ...
   const version = () => JSON.stringify(progress.get(key), ["draft", "round", "checked"]);
   let versionShown = version();
   const swap = button("Other draft", swapDrafts, { title: "From a file, a review or another tab" });
-  const warning = element(
-    "p",
-    { class: "answer-note" },
-    "This browser is not storing your work, so it will last only while the page is open. ",
-    button("Save to a file", saveFile),
-  );
+  const warning = unkeptWarning();
   const seenFirst = element("p", { class: "answer-note" }, SEEN_FIRST);
 
   function show(draft) {
@@ -62,14 +64,10 @@ export function answerForm({ key, field, status, request, known, blank = "", ...
     keep();
   }
 
-  /** Typing replaces only the draft that the reader saw. Any other is put behind it. */
   function keep() {
-    const text = input.value;
-    const [kept, ...others] = draftsOf(progress.get(key));
-    const isReplaced = [draftSeen, text].includes(kept.text) && isSameRound(kept.round, round);
     status.outdate();
     hooks.onEdit?.();
-    save([{ text, round }, ...(isReplaced ? [] : [kept]), ...others]);
+    save(typedOver(progress.get(key), draftSeen, { text: input.value, round }));
   }
 
   function save([shown, ...others]) {

@@ -2,6 +2,8 @@
 // one plain script, since a page that is opened as a file may not load modules. The joiner knows
 // only `import { a, b } from "./x.js";` and `export` before a const, function or class.
 
+import { offerBreaksInCode } from "./breaks.js";
+import { mountCells } from "./cells.js";
 import { mountExercises } from "./exercises.js";
 import { showOverview } from "./overview.js";
 import { mountPractice } from "./practice.js";
@@ -10,6 +12,8 @@ import { mountScratchpad } from "./scratchpad.js";
 import { keepSelfChecks } from "./self-checks.js";
 import { markSidebar } from "./sidebar.js";
 
+offerBreaksInCode();
+mountCells();
 mountExercises();
 mountPractice();
 mountScratchpad();

@@ -101,8 +101,8 @@ function controls() {
   }
 
   function clear() {
-    if (!confirm("Clear all your answers, drafts and results in this book? This cannot be undone."))
-      return;
+    const question = "Clear all your answers, edits and results in this book? This cannot be undone.";
+    if (!confirm(question)) return;
     progress.clear();
     say("Your progress is cleared.");
   }

@@ -48,6 +48,15 @@ export function draftsOf({ draft, round, others = [], rounds = [] }) {
   ];
 }
 
+export const isSameRound = (one = 0, other = 0) => one === other;
+
+/** The drafts after typing, which replaces only the text that was `seen`. Any other goes behind. */
+export function typedOver(record, seen, typed) {
+  const [kept, ...others] = draftsOf(record);
+  const isReplaced = [seen, typed.text].includes(kept.text) && isSameRound(kept.round, typed.round);
+  return [typed, ...(isReplaced ? [] : [kept]), ...others];
+}
+
 /** The round of the last check. With no `checkedRound`, an edit since then may have changed it. */
 function roundOfCheck({ checkedRound, round, checked = 0, edited = 0 }) {
   if (checkedRound !== undefined) return checkedRound;

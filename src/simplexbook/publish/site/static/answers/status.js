@@ -14,7 +14,8 @@ import { button, element, showHtml } from "./dom.js";
 
 const WORTH_RETRYING = ["download", "missing", "crash"];
 
-function loadingBar() {
+/** A bar that shows while `during(task)` waits, once the task has reported some progress. */
+export function loadingBar() {
   const bar = element("progress", { "aria-label": "Loading Python" });
   const words = element("span");
   const whole = element("div", { class: "answer-loading", hidden: "" }, bar, words);
@@ -33,20 +34,21 @@ function loadingBar() {
     }
   }
 
-  async function load() {
+  async function during(task) {
     try {
-      await window.simplexbookPython.start(update);
+      return await task(update);
     } finally {
       whole.hidden = true;
     }
   }
 
-  return { element: whole, load };
+  return { element: whole, during };
 }
 
 export function statusElement() {
   const region = element("div", { role: "status", class: "answer-status" });
   const bar = loadingBar();
+  const load = () => bar.during((update) => window.simplexbookPython.start(update));
   // What code printed may be long, so it lies outside what a screen reader announces.
   const printed = element("div", { class: "answer-printed" });
   let awaited, failedToStart;
@@ -93,7 +95,7 @@ export function statusElement() {
 
   async function start() {
     try {
-      await bar.load();
+      await load();
       if (failedToStart) set(undefined, "");
       return true;
     } catch (error) {
@@ -114,7 +116,7 @@ export function statusElement() {
     const mine = (awaited = { text, onReply });
     let reply;
     try {
-      await bar.load();
+      await load();
       reply = await window.simplexbookPython.ask(request);
     } catch (error) {
       if (awaited === mine) fail(error, "unread", () => ask(request, mine.onReply));

@@ -2,8 +2,8 @@
 // is tried again with every later write. A write stores all of its records or none, so that one
 // draft never replaces another whose new place could not be stored.
 //
-// Books may be served in turn at one address, so an item's name holds the book's title. Release
-// 5c7ea31 left the title out. A book that those records fit reads them, and never changes them.
+// Books may be served in turn at one address, so an item's name holds the book's title and id.
+// Release 5c7ea31 had neither. A book that those records fit reads them, and never changes them.
 
 import { allTasks, book, root } from "./book.js";
 import { PAD_KEYS, mergedPads } from "./pads.js";
@@ -12,7 +12,8 @@ import { FORMAT, merged, soundPart } from "./records.js";
 const UNTITLED = `simplexbook ${FORMAT} ${root.pathname} `;
 const TITLED = `simplexbook ${FORMAT} titled ${root.pathname} `;
 const prefixOf = (title) => `${TITLED}${encodeURIComponent(title)} `;
-const PREFIX = prefixOf(book.title);
+const OUR_TITLE = book.id ? `${book.title} (${book.id})` : book.title;
+const PREFIX = prefixOf(OUR_TITLE);
 const CLEARED = `simplexbook cleared ${PREFIX}`;
 const unsaved = new Map();
 // For each unsaved record, the item that it was made from.
@@ -60,7 +61,7 @@ const storedKeys = () => [...keysUnder(PREFIX), ...(inherits() ? keysUnder(UNTIT
 /** {title, records} for the other progress at this address. `title` is null if none was stored. */
 function others() {
   const titles = new Set(keysUnder(TITLED).map((rest) => decodeURIComponent(rest.split(" ")[0])));
-  titles.delete(book.title);
+  titles.delete(OUR_TITLE);
   return [...titles, ...(fits ? [] : [null])].map((title) => {
     const prefix = title === null ? UNTITLED : prefixOf(title);
     const entries = keysUnder(prefix).map((key) => [key, recordIn(named(prefix + key))]);

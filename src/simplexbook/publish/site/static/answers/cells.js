@@ -1,0 +1,208 @@
+// A chapter's cells: an editor for each that runs, and a line on each that cannot.
+// `site/running.py` lists the attributes that the build gives them.
+
+import { book, root } from "./book.js";
+import { failureOutput, outputsOf } from "./cell-output.js";
+import { codeEditor } from "./code-field.js";
+import { button, element } from "./dom.js";
+import { unkeptWarning } from "./form.js";
+import { progress } from "./progress.js";
+import { draftsOf, holding, typedOver } from "./records.js";
+import { loadingBar } from "./status.js";
+
+const NOTES = {
+  running: "Running…",
+  unrun: "Edited, and not run yet.",
+  booksOutput: "Edited, and not run yet: the output is the book's.",
+  edited: "Edited since it last ran.",
+  stale: "Out of date after a change above. Run it again.",
+  waiting: "Out of date: it uses a cell above that has not run since your change.",
+  fixed: "Out of date: this is from the book's values, and does not follow your change above.",
+};
+
+const note = (...words) => element("p", { class: "cell-note" }, ...words);
+
+/** The edit of one cell. The book's own source is not kept, so a later edition's will show. */
+function keptEdit(key, source, field, onChange) {
+  const swap = button("Earlier edit", () => {
+    const [kept, ...others] = draftsOf(progress.get(key));
+    turnTo([...others, kept]);
+    field.input.focus();
+  });
+  const warning = unkeptWarning();
+  let seen;
+
+  function save([{ text }, ...others]) {
+    seen = text === source ? undefined : text;
+    const rest = others.filter((other) => other.text !== source && other.text !== text);
+    progress.saveDrafts({ [key]: holding([{ text: seen }, ...rest]) });
+  }
+
+  function turnTo(drafts) {
+    field.set(drafts[0].text ?? source);
+    save(drafts);
+  }
+
+  function show(isBehind) {
+    const { draft, others, edited } = progress.get(key);
+    if (isBehind) field.set((seen = draft) ?? source);
+    swap.hidden = !others?.length;
+    warning.hidden = progress.isKept() || !edited;
+    onChange();
+  }
+
+  field.input.addEventListener("input", () =>
+    save(typedOver(progress.get(key), seen, { text: field.input.value })),
+  );
+  progress.watch((changed, isRemote) => {
+    if (changed === key || changed === null) show(isRemote);
+  });
+  return {
+    swap,
+    warning,
+    restore: () => show(true),
+    putAside() {
+      if (field.input.value !== source) turnTo([{ text: source }, ...draftsOf(progress.get(key))]);
+    },
+  };
+}
+
+/** Returns a function that says whether the cell is out of date. */
+function mountCell(box, label, chapter) {
+  const key = box.dataset.cell;
+  const place = box.querySelector(".cell_input");
+  const source = place.querySelector("pre")?.textContent.replace(/\n$/, "") ?? "";
+  const field = codeEditor(label, "pre");
+  const stored = box.querySelector(".cell_output");
+  const status = element("div", { role: "status", class: "cell-status" }, stored ?? "");
+  // Links to a derivation still lead here while the reader's output stands in its place.
+  const anchors = [...status.querySelectorAll(".derivation[id]")].map(({ id }) => ({ id }));
+  const bar = loadingBar();
+  const remark = note();
+  const edit = keptEdit(`cell:${chapter.page}:${key}`, source, field, showNote);
+  // The latest run, as {text, isOver, wasStale}. There is none while the output is the book's.
+  let latest;
+  let isStale = false;
+
+  function showNote() {
+    const isEdited = field.input.value !== (latest?.text ?? source);
+    const edited = latest ? "edited" : stored ? "booksOutput" : "unrun";
+    const notes = [isStale && (latest?.wasStale ? "waiting" : "stale"), isEdited && edited];
+    const shown = latest && !latest.isOver ? ["running"] : notes.filter(Boolean);
+    remark.textContent = shown.map((name) => NOTES[name]).join(" ");
+    box.classList.toggle("out-of-date", isStale);
+  }
+
+  function showOutput(state, parts) {
+    const shown = element("div", { class: "cell_output mathjax_ignore" }, ...parts);
+    shown.prepend(...anchors.map((anchor) => element("span", anchor)));
+    status.replaceChildren(...(parts.length ? [shown] : []));
+    status.dataset.state = state;
+  }
+
+  async function run() {
+    const text = field.input.value;
+    if (latest?.text === text && !latest.isOver) return;
+    const mine = (latest = { text });
+    status.dataset.state = "running";
+    showNote();
+    let stale;
+    try {
+      const result = await bar.during((update) => chapter.notebook().run(key, text, update));
+      stale = result.stale;
+      if (latest === mine) showOutput(result.state, outputsOf(result, text));
+      if (latest === mine && text === field.input.value) field.mark(result.error?.line);
+    } catch (error) {
+      stale = error.stale;
+      const outputs = error.output ? [{ kind: "text", text: error.output }] : [];
+      const parts = [...outputsOf({ outputs }), failureOutput(error.message)];
+      if (latest === mine) showOutput("failed", parts);
+    }
+    Object.assign(mine, { isOver: true, wasStale: stale?.includes(key) });
+    chapter.markStale(stale);
+    showNote();
+  }
+
+  async function reset() {
+    const hasRun = Boolean(latest);
+    latest = undefined;
+    edit.putAside();
+    field.mark();
+    showNote();
+    if (!hasRun) return;
+    status.replaceChildren(stored ?? "");
+    delete status.dataset.state;
+    // If this fails, Python has stopped, and the run has gone with it.
+    const result = await chapter.notebook().reset(key).catch((error) => error);
+    chapter.markStale(result.stale);
+  }
+
+  function runOnShortcut(event) {
+    const isModified = event.ctrlKey || event.metaKey || event.shiftKey;
+    if (event.key !== "Enter" || !isModified || event.isComposing) return;
+    event.preventDefault();
+    run();
+  }
+
+  /** A failure is reported when the reader presses Run. Tabbing past a cell fetches nothing. */
+  const prepare = () => bar.during((update) => chapter.notebook().prepare(update)).catch(() => {});
+  field.input.addEventListener("click", prepare, { once: true });
+  field.input.addEventListener("input", prepare, { once: true });
+  field.editor.addEventListener("keydown", runOnShortcut, { capture: true });
+
+  const shortcut = { title: "Ctrl+Enter", "aria-keyshortcuts": "Control+Enter Shift+Enter" };
+  const buttons = [button("Run", run, shortcut), button("Reset", reset), edit.swap];
+  const tools = element("div", { class: "cell-tools" }, ...buttons, remark, bar.element, field.keys);
+  // A practice form in the stored output announces its own replies.
+  stored?.setAttribute("aria-live", "off");
+  place.replaceChildren(field.label, field.editor, tools, field.help, edit.warning);
+  place.after(status);
+  box.classList.add("mounted");
+  edit.restore();
+  return (isNowStale) => {
+    isStale = isNowStale;
+    if (latest && !isStale) latest.wasStale = false;
+    showNote();
+  };
+}
+
+/** A cell that cannot run. Its mark lies over its output, or under its code if it has none. */
+function mountFixed(box) {
+  const mark = note(NOTES.fixed);
+  const output = box.querySelector(".cell_output");
+  if (box.dataset.needs) {
+    const launch = document.querySelector(".dropdown-launch-buttons a[href]")?.href;
+    const href = launch ?? (book.runItPage && new URL(`${book.runItPage}#in-a-notebook`, root));
+    const way = href ? element("a", { href }, "run it in a notebook") : "run it in a notebook";
+    const line = note(`Needs ${box.dataset.needs}, so `, way, ".");
+    line.classList.add("cell-needs");
+    box.querySelector(".cell_input").append(line);
+  }
+  box.classList.add("mounted");
+  return (isStale) => {
+    box.classList.toggle("out-of-date", isStale);
+    if (!isStale) mark.remove();
+    else if (output) output.before(mark);
+    else box.append(mark);
+  };
+}
+
+export function mountCells() {
+  const page = document.querySelector("[data-chapter]")?.dataset.chapter;
+  if (!page) return;
+  const index = new URL(`_static/cells/${page.split("/").map(encodeURIComponent).join("/")}.json`, root);
+  const marks = new Map();
+  let notebook;
+  const chapter = {
+    page,
+    notebook: () => (notebook ??= window.simplexbookPython.notebook(index.href)),
+    markStale: (keys) => keys && marks.forEach((mark, key) => mark(keys.includes(key))),
+  };
+  document.querySelectorAll("[data-cell]").forEach((box, n) => {
+    const label = box.dataset.cell === "end" ? "Code of your own" : `Code of cell ${n + 1}`;
+    marks.set(box.dataset.cell, mountCell(box, label, chapter));
+  });
+  for (const box of document.querySelectorAll("[data-fixed]")) {
+    marks.set(box.dataset.fixed, mountFixed(box));
+  }
+}
