@@ -16,8 +16,9 @@ os.environ.pop("MPLBACKEND", None)
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 # SymPy's cache holds 1,000 results by default, too few for the steps of one chapter.
 os.environ.setdefault("SYMPY_CACHE_SIZE", "100000")
-# By default a kernel looks for garbage every 700 objects, which is a tenth of a chapter's time.
-os.environ["PYTHONSTARTUP"] = str(Path(__file__).parent / "tests/support/rare_collections.py")
+# By default Python looks for garbage every 700 objects, which is a tenth of a chapter's time.
+STARTUP = str(Path(__file__).parent / "tests/support/startup")
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [STARTUP, os.environ.get("PYTHONPATH")]))
 
 SITE_FOLDERS = [
     Path(__file__).parent / "tests" / name for name in ("site", "runtime", "slides", "pdf")

@@ -28,8 +28,10 @@ PLATFORMS = [
     "aarch64-manylinux_2_28",
 ]
 INTEL_MAC = "sys_platform == 'darwin' and platform_machine == 'x86_64'"
-# Where one version of a package cannot serve every machine.
+# Where the newest version of a package cannot serve every machine. From 4.25, jsonschema imports
+# rfc3987-syntax, which builds 39 parsers: two seconds of every command that reads a notebook.
 EXCEPTIONS = f"""
+jsonschema<4.25
 argon2-cffi-bindings<26 ; {INTEL_MAC}
 nbconvert<7.18 ; {INTEL_MAC}
 numba<0.63 ; {INTEL_MAC}

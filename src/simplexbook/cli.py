@@ -1,7 +1,9 @@
 """The `simplexbook` command. Its imports wait until the extra is known to be there."""
 
 import argparse
+import atexit
 import errno
+import gc
 import math
 import sys
 from collections.abc import Sequence
@@ -214,6 +216,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     if args.run is _grade and args.column and not args.roster:
         parser.error("--column needs --roster and --gradebook")
     args.passed_on = unknown
+    # Imports and pages make objects by the million, and little garbage. By default Python would
+    # search them again and again, and once more as it exits.
+    gc.set_threshold(50_000, 20)
+    atexit.register(gc.freeze)
     try:
         require_extra(extra_for(args.command, vars(args).get("format")))
         args.run(args)
