@@ -2,6 +2,7 @@
 
 import pytest
 from books import build_as_stored
+from recording import add_recorded_values
 
 from simplexbook.publish.browser import NoBrowserError, chromium
 
@@ -20,4 +21,10 @@ def site(tmp_path_factory, worker_id):
     """The folder of the real book's site, which the workers share. nbval runs its chapters."""
     own = tmp_path_factory.getbasetemp()
     out = (own if worker_id == "master" else own.parent) / "book"
-    return build_as_stored("site.build", "build_site", out)
+    return add_recorded_values(build_as_stored("site.build", "build_site", out), run=False)
+
+
+@pytest.fixture(scope="session")
+def site_with_values(site):
+    """`site` has the values that nbval recorded, where current. This runs the other chapters."""
+    return add_recorded_values(site, run=True)

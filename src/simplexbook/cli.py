@@ -46,7 +46,8 @@ def _serve(args: argparse.Namespace) -> None:
     from simplexbook.publish.site.build import build_site
     from simplexbook.publish.site.serve import serve
 
-    serve(build_site(current_book(), DEFAULT_OUT, trust_stored=True, python=False), args.port)
+    book = current_book()
+    serve(build_site(book, DEFAULT_OUT, trust_stored=True, python=False), args.port, book)
 
 
 def _init(args: argparse.Namespace) -> None:

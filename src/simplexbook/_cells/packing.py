@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from importlib import import_module
 from itertools import count
+from pathlib import Path
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
@@ -87,10 +88,15 @@ class Packer:
 
     def fingerprint(self, value: Any) -> str | None:
         """A hash that changes when `value` is changed in place, or None if it is not data."""
+        return self.survey(value)[0]
+
+    def survey(self, value: Any) -> tuple[str | None, list[str]]:
+        """The fingerprint, and the globals and settings that `value` looks up when it is used."""
         try:
-            return hashlib.sha256(_Fingerprinter(self, _Found()).dumps(value)).hexdigest()[:12]
+            data = _Fingerprinter(self, found := _Found()).dumps(value)
         except Exception:
-            return None
+            return None, []
+        return hashlib.sha256(data).hexdigest()[:12], sorted(found.reads)
 
     def needs_in(self, names: Names) -> set[str]:
         """What code needs for its imports, and for the parts of modules that it names."""
@@ -205,6 +211,13 @@ class _Pickler(pickle.Pickler):
             return values.generator, (bits.state, bits.seed_seq.state)
         if isinstance(value, functools._lru_cache_wrapper):
             return functools.cache, (value.__wrapped__,)
+        if isinstance(value, Path):
+            self.found.needs.add(f"the file {value.name}")
+            return self._foreign()
+        if type(value).__module__ == "itertools":
+            raise pickle.PicklingError("Python 3.14 no longer loads these")
+        if type(value).__name__ == "mpf":
+            return values.long_float, (tuple(map(int, value._mpf_)),)
         if _would_simplify(value):
             slots = [name for name in ("is_commutative", "_argset") if _is_slot(value, name)]
             state = getattr(value, "__dict__", {}) | {name: getattr(value, name) for name in slots}
@@ -243,18 +256,32 @@ class _Pickler(pickle.Pickler):
 
 
 class _Fingerprinter(_Pickler):
-    """Leaves out what differs between two packings of an unchanged value."""
+    """Leaves out what differs between two packings of an unchanged value, also in a browser."""
 
     def persistent_id(self, value: Any) -> Any:
         if _is_plain_array(value):
+            value = value.astype(np.int64) if value.dtype == np.int32 else value
             content = np.ascontiguousarray(value).reshape(-1).view(np.uint8)
             return f"{value.dtype} {value.shape} {zlib.crc32(content)}"
         if isinstance(value, getattr(sys.modules.get("sympy"), "Basic", ())):
-            return str(hash(value))
+            return _written(value)
         return "namespace" if value is self.packer.namespace else None
+
+    def _function(self, value: FunctionType) -> Any:
+        """Its own code counts, and not the rest of its cell."""
+        make, (_, source, place, _), *rest = super()._function(value)
+        return make, (ast.unparse(values.definitions(source)[place]),), *rest
 
     def _foreign(self) -> Any:
         raise pickle.PicklingError
+
+
+def _written(expr: Any) -> str:
+    """A SymPy object as text. Its hash would not do: that of x - 1 is that of x - 2."""
+    if not (args := getattr(expr, "args", ())):
+        assumed = getattr(expr, "_assumptions_orig", "")
+        return f"{type(expr).__name__} {getattr(expr, 'name', expr)} {assumed}"
+    return f"{type(expr).__name__}({', '.join(map(_written, args))})"
 
 
 def _file(content: bytes, found: _Found) -> str:

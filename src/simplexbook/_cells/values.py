@@ -15,6 +15,7 @@ The site has an index for each chapter, `_static/cells/<docname>.json`::
     ENTRY = {"data": BASE64} or {"file": FILE}, a pickle for `unpack`, with any of
                 "files": [FILE],    all that `unpack` will read: fetch these first
                 "reads": [NAME],    the globals and settings that it looks up when it is used
+                "mark": HASH,       the same for an equal value, also in the browser
                 "holds": [TOKEN]    its mutable parts. Entries with a token in common are aliases
             or {"needs": ["scikit-learn"]}, if it cannot travel, to follow "`model` needs"
             or {"deleted": true}
@@ -31,6 +32,7 @@ import io
 import linecache
 import pickle
 import zlib
+from collections import namedtuple
 from collections.abc import Callable
 from types import CellType, CodeType, FunctionType
 from typing import Any
@@ -108,9 +110,12 @@ def expression(kind: type, args: tuple[Any, ...], state: dict[str, Any]) -> Any:
     return made
 
 
-def named_tuple(name: str, fields: dict[str, Any]) -> Any:
-    from collections import namedtuple
+def long_float(parts: tuple[int, ...]) -> Any:
+    """An mpmath number. One from a context of its own has a class that pickle cannot find."""
+    return imported("from mpmath import mp", "mp").make_mpf(parts)
 
+
+def named_tuple(name: str, fields: dict[str, Any]) -> Any:
     return namedtuple(name, fields)(**fields)
 
 

@@ -157,5 +157,7 @@ async def _execute_cell(client: NotebookClient, index: int, path: Path) -> None:
         if (task := asyncio.current_task()) and task.cancelling():
             raise asyncio.CancelledError from None
         raise PublishError(f"{place} ended the kernel:\n\n{cell.source}") from error
-    if notes := [out.data["text/plain"] for out in cell.get("outputs", []) if role_of(out) == "untrue"]:
+    if notes := [
+        out.data["text/plain"] for out in cell.get("outputs", []) if role_of(out) == "untrue"
+    ]:
         raise PublishError("\n\n".join([f"{place} no longer fits its text:", *notes]))

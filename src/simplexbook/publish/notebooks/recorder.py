@@ -8,6 +8,7 @@ import gzip
 import io
 import json
 import os
+import re
 import sys
 import time
 from contextlib import redirect_stderr, redirect_stdout, suppress
@@ -16,6 +17,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from simplexbook._cells import settings
+from simplexbook._cells.libraries import needs_of
 from simplexbook._cells.names import Names, names_in
 
 LOG = "cells.jsonl"
@@ -23,7 +25,7 @@ UNRECORDED = "a notebook, since the build could not record it"
 
 _MOST_BYTES = 400_000_000
 _OF_CODE = (".py", ".pyc", ".nbi", ".nbc")
-_OF_IPYTHON = {"display", "get_ipython", "In", "Out"}
+_OF_IPYTHON = {"get_ipython", "In", "Out"}
 
 
 class _Bound(NamedTuple):
@@ -45,6 +47,7 @@ class Recorder:
         self.bound: dict[str, _Bound] = {}
         self.packer: Any = None
         self.opened: list[tuple[str, int]] = []
+        self.modules: set[str] = set()
         self.depth, self.start = 0, 0.0
         shell.events.register("pre_run_cell", self._before)
         shell.events.register("post_run_cell", self._after)
@@ -58,7 +61,7 @@ class Recorder:
         # A magic such as %%capture runs a cell within the cell.
         self.depth += 1
         if self.depth == 1:
-            self.opened, self.start = [], time.process_time()
+            self.opened, self.modules, self.start = [], set(sys.modules), time.process_time()
 
     def _after(self, result: Any) -> None:
         self.depth = max(self.depth - 1, 0)
@@ -69,7 +72,8 @@ class Recorder:
         with suppress(Exception), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
             record = self._record(source)
         with suppress(OSError), (self.folder / LOG).open("a", encoding="ascii") as log:
-            print(json.dumps({"source": source, "seconds": seconds, **record}), file=log)
+            run = {"source": source, "seconds": seconds, "succeeded": result.success}
+            print(json.dumps(run | record), file=log)
 
     def _record(self, source: str) -> dict[str, Any]:
         # NumPy is not imported before the first cell, which may set its environment.
@@ -81,7 +85,11 @@ class Recorder:
         names = names_in(python, lambda name: self._entry(name).get("reads", ()))
         reads = sorted(names.reads & self.bound.keys())
         needs = self.packer.needs_in(names) | self._files_read()
-        needs.update(*(self._entry(name).get("needs", ()) for name in reads))
+        # A module may be imported by its name in quotes, as `importlib.resources.files` does.
+        quoted = re.findall(r"""\(\s*["']([\w.]+)["']""", python)
+        needs |= needs_of(sys.modules.keys() - self.modules & set(quoted))
+        # The page has a `display` of its own.
+        needs.update(*(self._entry(name).get("needs", ()) for name in reads if name != "display"))
         needs |= {"IPython"} if names.reads & _OF_IPYTHON - self.bound.keys() else set()
         used = [self.bound[name].value for name in reads]
         binds = self._bind(names)
@@ -133,9 +141,11 @@ class Recorder:
         return bool(fingerprint) and self.packer.fingerprint(value) != fingerprint
 
     def _packed(self, name: str, value: Any, names: Names) -> _Bound:
+        fingerprint = self.packer.fingerprint(value)
+        mark = {"mark": fingerprint} if fingerprint else {}
         if name in names.imports:
-            return _Bound(value, "", self.packer.pack_import(names.imports[name], name))
-        return _Bound(value, self.packer.fingerprint(value), self.packer.pack(value))
+            return _Bound(value, "", self.packer.pack_import(names.imports[name], name) | mark)
+        return _Bound(value, fingerprint, self.packer.pack(value) | mark)
 
     def _keep(self, file: str, content: bytes) -> None:
         if not (self.folder / file).exists():
@@ -147,7 +157,7 @@ class Recorder:
         for name, flags in self.opened:
             path = self.home / name
             is_own = path.is_relative_to(self.home) and not path.is_relative_to(sys.prefix)
-            is_named = any(name in source for source in self.packer.sources)
+            is_named = path.suffix and any(path.name in source for source in self.packer.sources)
             if flags & (os.O_WRONLY | os.O_RDWR):
                 written.add(path)
             elif (is_own or is_named) and path not in written and path.suffix not in _OF_CODE:
