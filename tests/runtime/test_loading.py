@@ -27,7 +27,7 @@ def parts_in(paths):
 def test_a_chapter_fetches_nothing_of_python_while_it_is_read(site, page):
     with hosted(site) as server:
         page.goto(f"{server.address}chapters/03-softmax.html", wait_until="networkidle")
-        assert page.evaluate("Object.keys(simplexbookPython)") == ["start", "ask"]
+        assert page.evaluate("Object.keys(simplexbookPython)") == ["start", "ask", "notebook"]
         assert not [path for path in server.asked if "/python/" in path]
 
 

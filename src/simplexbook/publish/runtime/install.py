@@ -19,7 +19,7 @@ FOLDER = Path("_static", "python")
 MANIFEST = FOLDER / "manifest.json"
 
 _ASKS_FOR_PYTHON = re.compile(rb"<[^<>]+ data-(cell|exercise|python)[ =>]")
-_OF_THE_PACKAGE = ("algebra", "exercises", "_numerics")
+_OF_THE_PACKAGE = ("algebra", "exercises", "_numerics", "_cells")
 
 
 def add_python(site: Path) -> None:

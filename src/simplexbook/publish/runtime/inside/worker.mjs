@@ -1,18 +1,19 @@
-// The worker. Its first message holds the runtime's parts, and each later one is a request.
+// The worker. Its first message holds the runtime's parts and its role, and each later one is a request.
 const SIGALRM = 14;
 const MILLISECONDS_BETWEEN_ALARMS = 250;
 const PAGE_BYTES = 65536;
 const TYPES = { mjs: "text/javascript", wasm: "application/wasm" };
 const CHANGES_TO_FILES = "chdir chmod mknod rename rmdir symlink truncate unlink write".split(" ");
 
-const START = `
+const MODULES = { answers: "exercises._web.respond", cells: "_cells.respond" };
+const start = (role) => `
 import gc, shutil, site, sys
 gc.disable()  # the imports make many objects, and little rubbish
 sys.dont_write_bytecode = True
 sys.path_importer_cache.clear()
 for name in ("numpy", "simplexbook"):
     shutil.unpack_archive(f"/lib/{name}.zip", site.getsitepackages()[0])
-from simplexbook.exercises._web.respond import respond
+from simplexbook.${MODULES[role]} import respond
 gc.freeze()
 gc.enable()
 respond
@@ -26,7 +27,7 @@ del pyodide.webloop.scheduleCallback  # a callback would outlive the objects tha
 // A worker that is stopped sends no reply, so what code prints also goes to the page at once.
 const ECHOING = "lambda echo: lambda request: respond(request, echo)";
 
-let pyodide, respond, respondAndEcho, mostBytes;
+let pyodide, role, respond, respondAndEcho, mostBytes;
 let isReadyForCode = false;
 let haveFilesChanged = false;
 let wasRefusedMemory = false;
@@ -83,7 +84,7 @@ async function boot(parts) {
   for (const [path, bytes] of await Promise.all(archives)) {
     pyodide.FS.writeFile(path, bytes, { canOwn: true });
   }
-  respond = pyodide.runPython(START);
+  respond = pyodide.runPython(start(role));
   pyodide.setInterruptBuffer(alarms());
 }
 
@@ -112,8 +113,18 @@ function undoing(request) {
   return { reply, spoiled };
 }
 
-async function answer({ parts, megabytes, request, runsCode }) {
-  if (!parts) return runsCode ? undoing(request) : { reply: respond(request) };
+function answerForCells(request, files = {}) {
+  const tell = (message) => postMessage(JSON.parse(message));
+  const pairs = pyodide.toPy(Object.entries(files).map(([name, file]) => [name, new Uint8Array(file)]));
+  const reply = respond(request, pairs, tell);
+  pairs.destroy();
+  return { reply };
+}
+
+async function answer({ parts, megabytes, request, runsCode, files, ...first }) {
+  if (role === "cells") return answerForCells(request, files);
+  if (role) return runsCode ? undoing(request) : { reply: respond(request) };
+  role = first.role;
   mostBytes = megabytes * 2 ** 20;
   limitMemory();
   await boot(parts);

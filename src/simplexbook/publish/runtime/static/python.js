@@ -6,14 +6,20 @@
 // simplexbookPython.ask(request) starts Python if need be, and resolves to the reply of
 //   simplexbook.exercises._web.respond.respond. Requests are answered in order. One whose `exercise` is of
 //   the kind "code" runs a reader's code, and all that it does to Python is undone.
+// simplexbookPython.notebook(indexAddress) is a chapter's cells, which have a worker of their own.
+//   .prepare(onProgress) is to them what `start` is to `ask`, and is optional.
+//   .run(key, source, onProgress) resolves to {state, outputs, error, stale}, and .reset(key) to
+//   {stale}. An output is {kind, text}, of the kind "text", "warning" or "latex". An error is
+//   {name, message, line, trace}. `stale` has the keys of all the cells that are out of date.
 //
-// Both reject with an Error whose message can be shown to a reader, and whose `kind` is
+// All reject with an Error whose message can be shown to a reader, and whose `kind` is
 //   file       the page was opened from file://
-//   missing    the site was built without the runtime
+//   missing    the site was built without the runtime, or without the chapter's values
 //   download   the network failed; the next call tries again
 //   limit      the request took too much time or memory; Python starts afresh
 //   crash      Python failed, with the details in `cause`; it starts afresh
-// After a limit or a crash, the error's `output` is what the reader's code had printed.
+// After a limit or a crash, the error's `output` is what the reader's code had printed. That of
+// a cell also has `stale`.
 //
 // A build adds the runtime if some page has an element with `data-exercise` or `data-python`.
 (() => {
@@ -23,19 +29,20 @@
   const STORE = `simplexbook ${FOLDER.pathname}`;
   const MESSAGES = {
     file:
-      "Answers cannot be checked on a page that was opened as a file. " +
+      "Python cannot start on a page that was opened as a file. " +
       "Run “python run.py serve” or “simplexbook serve”, and open the address that it prints.",
     missing:
-      "This copy of the book was built without the Python that checks answers. " +
+      "This copy of the book was built without the Python that checks answers and runs cells. " +
       "Build or serve it again with a network connection; the command says what it lacks.",
     download: "Python could not be downloaded. Check your connection, and try again.",
+    values: "The chapter's values could not be downloaded. Check your connection, and try again.",
+    gone: "The site lacks the values that this cell needs. It may have changed, so reload the page.",
     start: "Python could not start. It needs a recent browser, and about 300 MB of free memory.",
-    crash: "Python broke down, as it does when calls nest too deeply. The next check starts afresh.",
+    crash: "Python broke down, as it does when calls nest too deeply. It will start afresh.",
   };
 
   const listeners = new Set();
-  let progress, parts, running, hasFailed;
-  let queue = Promise.resolve();
+  let progress, parts, hasFailed;
 
   function failure(kind, cause, message = MESSAGES[kind]) {
     return Object.assign(new Error(message, { cause }), { kind });
@@ -63,20 +70,27 @@
         chunks.push(read.value);
         onBytes?.(read.value.length);
       }
-      return { status: response.status, body: new Blob(chunks) };
+      const type = response.headers.get("Content-Type");
+      return { status: response.status, type, body: new Blob(chunks) };
     } finally {
       clearTimeout(timer);
     }
   }
 
-  async function manifest() {
+  // `serve` answers 202 while it is making a file.
+  async function getWhenMade(address, cache, onWait) {
     for (;;) {
-      const { status, body } = await get(new URL("manifest.json", FOLDER), "no-store");
-      if (status === 200) return JSON.parse(await body.text());
-      if (status !== 202) throw failure(status === 404 ? "missing" : "download", status);
-      report({ loaded: 0, total: 0, preparing: true });
+      const response = await get(address, cache);
+      if (response.status !== 202) return response;
+      onWait({ loaded: 0, total: 0, preparing: true });
       await new Promise((resolve) => setTimeout(resolve, 1000));
     }
+  }
+
+  async function manifest() {
+    const { status, body } = await getWhenMade(new URL("manifest.json", FOLDER), "no-store", report);
+    if (status !== 200) throw failure(status === 404 ? "missing" : "download", status);
+    return JSON.parse(await body.text());
   }
 
   function unpacked(packed) {
@@ -130,6 +144,7 @@
       worker.onerror = (event) => (event.preventDefault(), resolve({ failure: event.message }));
       worker.onmessage = ({ data }) => {
         if (data.codeBegins) allow(SECONDS.code);
+        else if (data.codeEnds) allow(seconds);
         else if ("printed" in data) onPrinted(data.printed);
         else resolve(data);
       };
@@ -137,17 +152,19 @@
     }).finally(() => clearTimeout(timer));
   }
 
-  async function launch() {
+  async function launch(role) {
     if (location.protocol === "file:") throw failure("file");
-    parts ??= await download().catch((error) => {
+    parts ??= download().catch((error) => {
+      parts = undefined;
       throw error.kind ? error : failure("download", error);
     });
+    const first = { parts: await parts, megabytes: MEGABYTES, role };
     let worker, address;
     try {
-      const source = await new Response(unpacked(parts["worker.mjs"])).text();
+      const source = await new Response(unpacked(first.parts["worker.mjs"])).text();
       address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
       worker = new Worker(address, { type: "module" });
-      const result = await exchange(worker, { parts, megabytes: MEGABYTES }, SECONDS.start);
+      const result = await exchange(worker, first, SECONDS.start);
       if (result.lateAfter || "failure" in result) throw new Error(result.failure);
       return worker;
     } catch (error) {
@@ -158,27 +175,6 @@
     } finally {
       URL.revokeObjectURL(address);
     }
-  }
-
-  function ready() {
-    running ??= launch().catch((error) => {
-      running = progress = undefined;
-      hasFailed = true;
-      throw error;
-    });
-    return running;
-  }
-
-  async function start(onProgress) {
-    if (onProgress) listeners.add(onProgress);
-    if (progress) onProgress?.(progress);
-    await ready().finally(() => listeners.delete(onProgress));
-  }
-
-  function replace(worker) {
-    worker.terminate();
-    running = undefined;
-    ready().catch(() => {}); // the next request tries again, and reports
   }
 
   function stopped(runsCode, limit, advice) {
@@ -198,23 +194,110 @@
     return "failure" in result ? failure("crash", result.failure) : undefined;
   }
 
-  async function send(request, runsCode) {
-    const worker = await ready();
-    let output = "";
-    const note = (printed) => (output += printed);
-    const result = await exchange(worker, { request, runsCode }, SECONDS.other, note);
-    const error = failureIn(result, runsCode);
-    if (error || result.spoiled) replace(worker);
-    if (error) throw Object.assign(error, { output });
-    return JSON.parse(result.reply);
+  // One worker, which is replaced when it fails. Its `role` is "answers" or "cells".
+  function python(role) {
+    let running;
+    let queue = Promise.resolve();
+
+    function ready() {
+      running ??= launch(role).catch((error) => {
+        running = progress = undefined;
+        hasFailed = true;
+        throw error;
+      });
+      return running;
+    }
+
+    async function start(onProgress) {
+      if (onProgress) listeners.add(onProgress);
+      if (progress) onProgress?.(progress);
+      await ready().finally(() => listeners.delete(onProgress));
+    }
+
+    async function send(request, runsCode, files) {
+      const worker = await ready();
+      let output = "";
+      const note = (printed) => (output += printed);
+      const result = await exchange(worker, { request, runsCode, files }, SECONDS.other, note);
+      const error = failureIn(result, runsCode);
+      if (error || result.spoiled) {
+        worker.terminate();
+        running = undefined;
+        ready().catch(() => {}); // the next request tries again, and reports
+      }
+      if (error) throw Object.assign(error, { output });
+      return JSON.parse(result.reply);
+    }
+
+    function inTurn(task) {
+      const done = queue.then(task);
+      queue = done.catch(() => {});
+      return done;
+    }
+
+    return { start, send, inTurn };
   }
+
+  const answers = python("answers");
 
   async function ask(request) {
     const [text, runsCode] = [JSON.stringify(request), request.exercise?.kind === "code"];
-    const reply = queue.then(() => send(text, runsCode));
-    queue = reply.catch(() => {});
-    return reply;
+    return answers.inTurn(() => answers.send(text, runsCode));
   }
 
-  window.simplexbookPython = { start, ask };
+  async function chapterFile(address, cache, onWait) {
+    const { status, type, body } = await getWhenMade(address, cache, onWait).catch((error) => {
+      throw failure("download", error, MESSAGES.values);
+    });
+    if (status === 404) throw failure("missing", status, MESSAGES.gone);
+    // `serve` says in plain text why it could not run the chapter.
+    if (status === 500 && type?.startsWith("text/plain")) throw failure("download", status, await body.text());
+    if (status !== 200) throw failure("download", status, MESSAGES.values);
+    return body.arrayBuffer();
+  }
+
+  // Python names the files that it `wants`. `runs` is its record of the reader's runs, which is
+  // kept here so that it outlives the worker.
+  function notebook(indexAddress) {
+    const cells = python("cells");
+    const index = new URL(indexAddress, document.baseURI);
+    let [runs, stale] = [{}, []];
+
+    async function download(names, cache, onProgress) {
+      const get = (name) => chapterFile(new URL(name, index), cache, (now) => onProgress?.(now));
+      return Object.fromEntries(await Promise.all(names.map(async (n) => [n, await get(n)])));
+    }
+
+    async function converse(fields, onProgress) {
+      await cells.start(onProgress);
+      const request = JSON.stringify({ ...fields, index: index.href, runs });
+      const asked = new Map();
+      for (let files; ; ) {
+        const { wants, ...reply } = await cells.send(request, true, files);
+        if (!wants) return reply;
+        // Python asks again for a file that came damaged, perhaps from the browser's cache.
+        for (const name of wants) asked.set(name, (asked.get(name) ?? 0) + 1);
+        const tries = Math.max(...wants.map((name) => asked.get(name)));
+        if (tries > 2) throw failure("download", wants, MESSAGES.values);
+        files = await download(wants, tries > 1 ? "reload" : "no-cache", onProgress);
+      }
+    }
+
+    async function act(fields, onProgress) {
+      const { runs: now, ...reply } = await converse(fields, onProgress).catch((error) => {
+        throw Object.assign(error, { stale });
+      });
+      [runs, stale] = [now, reply.stale];
+      return reply;
+    }
+
+    return {
+      prepare: (onProgress) => cells.inTurn(() => act({ action: "prepare" }, onProgress)),
+      run: (key, source, onProgress) =>
+        cells.inTurn(() => act({ action: "run", key, source }, onProgress)),
+      reset: (key) => cells.inTurn(() => (key in runs ? act({ action: "reset", key }) : { stale })),
+    };
+  }
+
+  window.simplexbookPython = { start: answers.start, ask, notebook };
 })();
