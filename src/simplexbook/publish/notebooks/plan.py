@@ -80,7 +80,8 @@ def _from_imports(notebook: NotebookNode) -> list[list[str]]:
         except SyntaxError:
             needs.append(["IPython"])
             continue
-        found = needs_of(names.modules).union(*(lacking.get(name, ()) for name in names.reads))
+        above = [lacking.get(name, ()) for name in names.reads - {"display"}]
+        found = needs_of(names.modules).union(*above)
         needs.append(sorted(found) or _unshown(cell))
         for name in names.binds:
             lacking[name] = needs_of(names_in(names.imports.get(name, "")).modules)
