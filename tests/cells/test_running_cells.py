@@ -187,7 +187,10 @@ def test_an_error_is_at_the_readers_line_and_says_what_to_do(
 
 
 def test_the_trace_quotes_a_function_from_above(reader):
-    trace = "Line 1:\n    scaled([1])\nA cell above, in scaled:\n    return rate * np.reshape(values, 3)"
+    trace = (
+        "Line 1:\n    scaled([1])\n"
+        "A cell above, in scaled:\n    return rate * np.reshape(values, 3)"
+    )
     assert reader.run("total", "scaled([1])")["error"]["trace"] == trace
     reader.shown("start", SOURCES["start"])
     assert reader.run("total", "scaled([1])")["error"]["trace"] == trace

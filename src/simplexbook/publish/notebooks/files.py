@@ -18,6 +18,7 @@ RESULT_MIME = "application/vnd.simplexbook.result+json"
 EXERCISE_MIME = "application/vnd.simplexbook.exercise+json"
 
 _SEAL = "simplexbook_seal"
+_FOLD_CALL = re.compile(r"\A\s*solution\([^()\n]*\)[ \t]*(#.*)?(\n+|\Z)")
 _KERNEL = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -71,6 +72,11 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
 
 def has_tag(cell: NotebookNode, tag: str) -> bool:
     return tag in cell.metadata.get("tags", [])
+
+
+def shown_source(cell: NotebookNode) -> str:
+    """A cell's code as the site shows it, without the call that folds a solution in JupyterLab."""
+    return _FOLD_CALL.sub("", cell.source) if has_tag(cell, "solution") else cell.source
 
 
 def role_of(output: NotebookNode) -> str | None:

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 
 from ..book import Book
 from ..notebooks.cache import values_folder, with_records
-from ..notebooks.files import code_cells, has_tag, read_notebook
+from ..notebooks.files import code_cells, has_tag, read_notebook, shown_source
 from ..notebooks.plan import plan_of
 from ..notebooks.records import Record, files_of
 from ..output import one_build_at_a_time, put_files
@@ -52,7 +52,7 @@ def _cells(notebook: NotebookNode, records: list[Record]) -> list[Record]:
         {
             "key": plan.key,
             "number": plan.number,
-            "source": cell.source,
+            "source": shown_source(cell),
             "private": has_tag(cell, "answer") or has_tag(cell, "solution"),
             "needs": plan.needs,
             "reads": record["reads"],

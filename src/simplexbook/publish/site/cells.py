@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 from sphinx.application import Sphinx
 
-from ..notebooks.files import DERIVATION_MIME, code_cells, has_tag, role_of
+from ..notebooks.files import DERIVATION_MIME, code_cells, has_tag, role_of, shown_source
 from .boxes import with_results
 from .derivations import offer_practice
 from .exercises import with_exercises
@@ -20,7 +20,6 @@ from .running import note_plans
 LINES_PER_CELL = 10_000
 
 _OWN_FOLD = re.compile(r"\A\s*<details>\s*<summary>.*?</summary>(.*)</details>\s*\Z", re.DOTALL)
-_FOLD_CALL = re.compile(r"\A\s*solution\([^()\n]*\)[ \t]*(#.*)?(\n+|\Z)")
 _GAP_IN_A_LINE = re.compile(r"^.*\S  +\S", re.MULTILINE)
 
 Numbered = tuple[int, NotebookNode]
@@ -45,7 +44,7 @@ def _rearrange(notebook: NotebookNode) -> None:
 def _in_one_fold(run: list[Numbered]) -> list[Numbered]:
     for _, cell in run:
         if cell.cell_type == "code":
-            cell.source = _FOLD_CALL.sub("", cell.source)
+            cell.source = shown_source(cell)
             cell.metadata.tags += ["hide-input"] * _only_builds_a_derivation(cell)
         else:
             cell.source = _OWN_FOLD.sub(r"\1", cell.source)
