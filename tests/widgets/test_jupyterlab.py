@@ -46,6 +46,16 @@ figure.mean = (1, 1)
 figure
 """
 
+SOLVED = """
+from IPython.display import HTML, Markdown
+from simplexbook.exercises import solution
+
+solution("1.1")
+print(1, "<", 2)
+display(HTML("<b>bold</b>"))
+Markdown("**last**")
+"""
+
 IS_IDLE = "sessionContext?.kernelDisplayStatus === 'idle'"
 HAS_ITS_STILLS = """mime => jupyterapp.shell.currentWidget.model.toJSON().cells
   .flatMap((cell) => cell.outputs ?? [])
@@ -87,7 +97,7 @@ def notebook_url(folder):
     cells = [nbformat.v4.new_code_cell(CELL), nbformat.v4.new_code_cell()]
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "drag.ipynb")
-    own = [nbformat.v4.new_code_cell(OWN_FIGURES)]
+    own = [nbformat.v4.new_code_cell(source) for source in (SOLVED, OWN_FIGURES)]
     nbformat.write(nbformat.v4.new_notebook(cells=own, metadata=kernel), folder / "own.ipynb")
     decline_news(folder / "JUPYTER_CONFIG_DIR")
     token = secrets.token_hex()
@@ -229,6 +239,13 @@ def test_a_saved_chapter_reopens_with_its_stills(chapter, folder, open_notebook,
         if trusted:
             cell.get_by_text("Error displaying widget").first.wait_for(state="attached")
         assert not re.findall("Error displaying|Loading widget", cell.inner_text())
+    # A notebook that was only partly run is untrusted too.
+    scroll_to(lab, 'solution("1.6")')
+    cell = lab.locator(".jp-CodeCell", has_text="Output of solution 1.6")
+    expect(cell.locator(".derivation")).to_be_attached()
+    expect(cell.locator(".derivation")).to_be_hidden()
+    cell.get_by_text("Output of solution 1.6").click()
+    expect(cell.locator(".derivation mjx-container").first).to_be_visible()
     lab.close()
 
 
@@ -243,6 +260,12 @@ def test_a_readers_own_figure_is_saved_as_it_was_at_each_display(browser, run_al
     expect(lab.locator(".sbf-figure:visible")).to_have_count(2)
     expect(lab.locator(".jp-OutputArea img:visible")).to_have_count(0)
     assert [output.data[FIGURE_MIME].state.mean for output in outputs] == [[0, 0.4], [1, 1]]
+    folds = lab.locator(".jp-OutputArea details")
+    assert folds.evaluate_all("all => all.map(fold => fold.lastElementChild.outerHTML)") == [
+        "<b>bold</b>",
+        "<p><strong>last</strong></p>",
+    ]
+    expect(folds.locator("pre")).to_have_text("1 < 2")
     camera = Camera(browser)
     stills = [camera.still(**output.data[FIGURE_MIME]) for output in outputs]
     camera.page.close()

@@ -4,8 +4,9 @@ An exercise is declared once, in its chapter, and `check` marks an answer to it.
 `...`. Each check reports a blank and raises nothing, so "Run All" goes on.
 """
 
-from ._checks import check_function, check_value, check_wrong_line, solution, text_says
+from ._checks import check_function, check_value, check_wrong_line, text_says
 from ._feedback.own_working import check_working
+from ._folding import solution
 from ._kinds.algebra import Algebra
 from ._kinds.choices import Choice, WrongLine
 from ._kinds.code import Code

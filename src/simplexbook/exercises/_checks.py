@@ -1,8 +1,7 @@
-"""Checks that need no declared exercise, and the two calls that a chapter's folded cells make."""
+"""Checks that need no declared exercise, and the call that holds a text to its numbers."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from html import escape
 from itertools import pairwise
 
 import numpy as np
@@ -13,20 +12,6 @@ from simplexbook.algebra import check_answer
 from simplexbook.algebra._api import BLANK, Feedback
 
 from ._feedback.values import compare_within
-
-_FOLD = (
-    '<details class="simplexbook-fold"><summary>Output of solution {number}</summary></details>'
-    "<style>.jp-OutputArea-child:has(.simplexbook-fold:not([open])) ~ .jp-OutputArea-child"
-    " {{ display: none }}</style>"
-)
-
-
-def solution(number: str) -> None:
-    """Fold away the rest of this cell's output in JupyterLab, until the reader opens it."""
-    from IPython.display import display
-
-    bundle = {"text/html": _FOLD.format(number=escape(number)), "text/plain": f"Solution {number}"}
-    display(bundle, raw=True, metadata={"simplexbook": "fold"})
 
 
 @contextmanager
