@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+ROOT = Path(__file__).parent
+
 # Without this, scikit-learn skips one of its estimator checks. SciPy reads it on import.
 os.environ["SCIPY_ARRAY_API"] = "1"
 # The chapters' kernels inherit this environment, and must draw into the notebook.
@@ -17,11 +19,14 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 # SymPy's cache holds 1,000 results by default, too few for the steps of one chapter.
 os.environ.setdefault("SYMPY_CACHE_SIZE", "100000")
 # By default Python looks for garbage every 700 objects, which is a tenth of a chapter's time.
-STARTUP = str(Path(__file__).parent / "tests/support/startup")
+STARTUP = str(ROOT / "tests/support/startup")
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [STARTUP, os.environ.get("PYTHONPATH")]))
 
-SITE_FOLDERS = [
-    Path(__file__).parent / "tests" / name for name in ("site", "runtime", "slides", "pdf")
+SITE_FOLDERS = [ROOT / "tests" / name for name in ("site", "runtime", "slides", "pdf")]
+FIRST_TIER_FOLDERS = [
+    ROOT / "chapters",
+    ROOT / "src",
+    *(ROOT / "tests" / name for name in ("algebra", "audit", "exercises", "models", "numerics")),
 ]
 # These go first, so that no worker is left to finish one alone.
 LONGEST_FILES = ("test_released_book.py", "test_pages.py")
@@ -31,10 +36,18 @@ def pytest_addoption(parser):
     parser.addoption("--site", action="store_true", help="run the site's, slides' and PDF's tests")
 
 
+def pytest_ignore_collect(collection_path, config):
+    """Import nothing from a folder that lies wholly in the other tier."""
+    other_tier = FIRST_TIER_FOLDERS if config.option.site else SITE_FOLDERS
+    if _runs_one_tier(config) and any(map(collection_path.is_relative_to, other_tier)):
+        return True
+    return None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     """Keep one tier, unless tests were named. With `-n`, a file stays on one worker."""
-    if config.args_source != pytest.Config.ArgsSource.ARGS or config.option.site:
+    if _runs_one_tier(config):
         other_tier = [item for item in items if _is_of_the_site(item) != config.option.site]
         config.hook.pytest_deselected(items=other_tier)
         items[:] = [item for item in items if _is_of_the_site(item) == config.option.site]
@@ -43,7 +56,13 @@ def pytest_collection_modifyitems(config, items):
         item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{item.path.stem}"))
 
 
+def _runs_one_tier(config):
+    return config.args_source != pytest.Config.ArgsSource.ARGS or config.option.site
+
+
 def _is_of_the_site(item):
+    if any(map(item.path.is_relative_to, FIRST_TIER_FOLDERS)):
+        return False
     is_filed_there = item.path.parent in SITE_FOLDERS
     return is_filed_there or not {"browser", "site"}.isdisjoint(getattr(item, "fixturenames", ()))
 

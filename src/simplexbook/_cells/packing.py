@@ -167,7 +167,7 @@ class _Pickler(pickle.Pickler):
         return kind, token, _file(data, self.found) if len(data) > _OWN_FILE else data
 
     def _is_view(self, value: np.ndarray) -> bool:
-        base = value.base
+        base: Any = value.base
         if not (_is_plain_array(base) and self.packer.is_known(base) and value.size):
             return False
         return base.dtype == value.dtype and base.flags.forc and base.nbytes <= LARGEST_ARRAY
@@ -262,7 +262,7 @@ class _Fingerprinter(_Pickler):
         if _is_plain_array(value):
             value = value.astype(np.int64) if value.dtype == np.int32 else value
             content = np.ascontiguousarray(value).reshape(-1).view(np.uint8)
-            return f"{value.dtype} {value.shape} {zlib.crc32(content)}"
+            return f"{value.dtype} {value.shape} {zlib.crc32(content.data)}"
         if isinstance(value, getattr(sys.modules.get("sympy"), "Basic", ())):
             return _written(value)
         return "namespace" if value is self.packer.namespace else None

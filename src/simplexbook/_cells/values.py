@@ -3,7 +3,7 @@
 The site has an index for each chapter, `_static/cells/<docname>.json`::
 
     {"cells": [CELL, ...],          one for each code cell, in order
-     "folder": "03-softmax/",       where the files lie, from the index's address
+     "folder": "03.values/",        where the files lie, from the index's address
      "sizes": {FILE: bytes}}
 
     CELL = {"key": "267a3e44", "number": 5, "source": "...",

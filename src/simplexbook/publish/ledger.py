@@ -19,7 +19,7 @@ OLD_STAMP = ".simplexbook"
 # HTML page that contains one of `_HTML_MARKERS`.
 _GENERATED = (
     *("_downloads/", "_images/", "_sources/", "_static/chains/", "_static/figures/"),
-    *("_static/python/", "assets/", "slides/assets/", "labs/"),
+    *("_static/cells/", "_static/python/", "assets/", "slides/assets/", "labs/"),
     *("bernoulli-to-simplex.zip", "book.pdf", "searchindex.js", f"slides/{OLD_STAMP}"),
 )
 _HTML_MARKERS = (b"_static/documentation_options.js", b'href="assets/palette.css"')

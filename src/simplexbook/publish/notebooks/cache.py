@@ -4,7 +4,7 @@ import copy
 import json
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import distributions
 from pathlib import Path
 
@@ -102,8 +102,10 @@ def _package_digest() -> str:
     return digest_files(files, PACKAGE)
 
 
+@cache
 def installed_versions() -> str:
-    return digest(sys.version, *sorted({f"{d.name} {d.version}" for d in distributions()}))
+    found = (each.metadata for each in distributions())
+    return digest(sys.version, *sorted({f"{each['Name']} {each['Version']}" for each in found}))
 
 
 def _save(notebook: NotebookNode, entry: Path, key: str) -> None:

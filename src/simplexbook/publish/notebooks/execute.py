@@ -79,7 +79,8 @@ async def _execute_one(run: Run, board: Board) -> None:
     with tempfile.TemporaryDirectory(prefix="simplexbook-") as recorded:
         async with _kernel(run) as client:
             assert client.kc
-            await client.kc.execute(starter(Path(recorded)), silent=True, reply=True)
+            request = client.kc.execute(starter(Path(recorded)), silent=True)
+            await client.async_wait_for_reply(request)
             for index in range(total):
                 board.show(run.label, f"{run.path.stem}, cell {index + 1} of {total}")
                 await _execute_cell(client, index, run.path)

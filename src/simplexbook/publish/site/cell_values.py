@@ -32,19 +32,29 @@ def add_values(
     site shows, even if the chapter has been edited since.
     """
     cache = cache or site.parent
-    shown = {path: read_notebook(site / "_sources" / book.name_of(path)) for path in chapters}
+    shown = {path: read_notebook(_as_shown(book, site, path)) for path in chapters}
     recorded = with_records(book, shown, cache, run=run)
     with one_build_at_a_time(site.parent), tempfile.TemporaryDirectory() as scratch:
         files = {}
         for number, (path, records) in enumerate(recorded.items()):
             name, folder = index_of(book, path), values_folder(book, path, cache)
             sizes = {file: (folder / file).stat().st_size for file in files_of(records)}
-            index = {"cells": _cells(shown[path], records), "folder": f"{quote(path.stem)}/"}
+            index = {"cells": _cells(shown[path], records), "folder": f"{quote(path.stem)}.values/"}
             files[name] = Path(scratch, str(number))
             files[name].write_text(json.dumps(index | {"sizes": sizes}), encoding="ascii")
-            files |= {f"{name.removesuffix('.json')}/{file}": folder / file for file in sizes}
+            files |= {f"{_beside(name)}/{file}": folder / file for file in sizes}
         indexes = [index_of(book, path) for path in chapters]
-        put_files(site, files, replacing=[*indexes, *(i.removesuffix(".json") for i in indexes)])
+        put_files(site, files, replacing=[*indexes, *map(_beside, indexes)])
+
+
+def _beside(index: str) -> str:
+    return f"{index.removesuffix('.json')}.values"
+
+
+def _as_shown(book: Book, site: Path, chapter: Path) -> Path:
+    """The page's download, unless the book's settings turn those off."""
+    download = site / "_sources" / book.name_of(chapter)
+    return download if download.is_file() else chapter
 
 
 def _cells(notebook: NotebookNode, records: list[Record]) -> list[Record]:

@@ -42,9 +42,11 @@ class _Values:
             made = self._jobs[address]
         if not wait([made], _SECONDS_TO_WAIT).done:
             return HTTPStatus.ACCEPTED, ""
-        if not (error := made.exception()):
+        if not (error := made.exception()) and (self._site / address[1:]).is_file():
             return HTTPStatus.OK, ""
         self._jobs.pop(address, None)
+        if not error:  # Another build has replaced the site since.
+            return HTTPStatus.ACCEPTED, ""
         return HTTPStatus.INTERNAL_SERVER_ERROR, f"The chapter's values could not be made: {error}"
 
     def _add(self, chapter: Path, made: Future[None]) -> None:
