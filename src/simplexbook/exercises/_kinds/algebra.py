@@ -91,7 +91,7 @@ class Algebra(Exercise):
         given: Iterable[sp.Rel] | str = (),
         *,
         solution: str,
-        hints: Sequence[str],
+        hints: Sequence[str] = (),
         mistakes: Mapping[str, str] = {},
         without: Mapping[Any, str] = {},
         allowed: Sequence[sp.Expr | str] = (),
@@ -184,7 +184,7 @@ class Algebra(Exercise):
             return replace(mark, verdict="unfinished", notes=[words])
         return mark
 
-    def _mark_working(self, answer: object) -> Mark:
+    def _trace(self, answer: object) -> Trace:
         def read(joined: frozenset[int] | None) -> Written:
             return read_answer(answer, self._vocabulary, self._given, joined)
 
@@ -192,8 +192,11 @@ class Algebra(Exercise):
             chain = Chain([self._problem], self._given, self._forms, self._mistakes)
             return trace(written, chain, self._is_finished, self._unlisted())
 
+        return settled(read, judge)
+
+    def _mark_working(self, answer: object) -> Mark:
         try:
-            found = settled(read, judge)
+            found = self._trace(answer)
             if found.fault:
                 refuse_index_for_size(found.written.lines, self._free)
                 return failure(found)

@@ -85,7 +85,7 @@ class WrongLine(Exercise):
         given: Iterable[sp.Rel] | str = (),
         *,
         why: str,
-        hints: Sequence[str],
+        hints: Sequence[str] = (),
     ) -> None:
         is_typed = any(isinstance(line, str) for line in lines)
         shown = list((_typed_lines if is_typed else _sympy_lines)(lines, given))

@@ -39,7 +39,7 @@ class Number(Exercise):
         expected: ArrayLike,
         *,
         figures: int | None,
-        hints: Sequence[str],
+        hints: Sequence[str] = (),
         mistakes: Mistakes = (),
         fresh: Sequence[Round] = (),
         names: Names = (),

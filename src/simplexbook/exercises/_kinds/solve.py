@@ -54,7 +54,7 @@ class Solve(Exercise):
         given: str = "",
         *,
         solution: str,
-        hints: Sequence[str],
+        hints: Sequence[str] = (),
         mistakes: Mapping[str, str] = {},
     ) -> None:
         texts = {"equation": equation, "unknown": unknown, "given": given, "solution": solution}

@@ -6,6 +6,7 @@ guess. It is named only if it gives the reader's values, and no other slip of it
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from contextvars import ContextVar
 from itertools import chain
 
 import sympy as sp
@@ -21,7 +22,10 @@ from .matrices import agrees, of_matrices
 from .structure import of_structure
 from .trees import flattened, has_factors_that_cancel, has_like_terms, same_text
 
-__all__ = ["cause", "flattened"]
+__all__ = ["cause", "flattened", "is_sought"]
+
+# Marking homework turns this off. A cause changes no verdict, and takes most of the time.
+is_sought = ContextVar("is_sought", default=True)
 
 _SECONDS = 6.0
 # A candidate mistake can make a formula that has no value, and SymPy then refuses to build it.
@@ -39,6 +43,8 @@ def cause(
     `right` holds the line that the step starts from, and any other right forms, the simplest last.
     `known` pairs the author's wrong formulas with causes. All are as they were written.
     """
+    if not is_sought.get():
+        return None
     with suppress(*LIMITS, *_NO_VALUE), deadline(_SECONDS), sp.evaluate(True):
         declared = [Hypothesis(expr, words) for expr, words in known]
         if holds_notation(answer, *right):
