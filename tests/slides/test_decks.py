@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from books import BOOK, REPOSITORY
 from figure_on_page import FigureOnPage
+from playwright.sync_api import expect
 from pytest import approx
 from scipy.special import expit, log_expit
 
@@ -14,6 +15,7 @@ from simplexbook.publish.notebooks.files import has_tag, read_notebook
 from simplexbook.publish.slides.source import read_deck
 
 CHAPTERS = [path for path in BOOK.notebooks if re.match(r"(?!00)\d\d-", path.name)]
+SOURCES = REPOSITORY / "course" / "slides"
 LOGLIK = "One row's log-likelihood"
 
 LAYOUT_FAULTS = """() => Reveal.getSlides().flatMap((slide, index) => {
@@ -59,7 +61,7 @@ def slide_number(page):
 
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
 def test_each_chapter_has_a_lecture_of_fifty_minutes(chapter):
-    source = REPOSITORY / "course" / "slides" / f"{chapter.stem}.md"
+    source = SOURCES / f"{chapter.stem}.md"
     deck = read_deck(source, source.name)
     kickers = [slide.kicker for slide in deck]
     assert 14 <= len(deck) <= 20
@@ -135,6 +137,28 @@ def test_space_turns_the_slide_after_a_click_and_presses_a_button_after_tab(site
     zero.click()
     page.keyboard.press("Space")
     assert slide_number(page) == here + 1
+
+    for control in (zero, frame.get_by_role("application").first):
+        go_to(page, "iframe")
+        control.click()
+        page.keyboard.press("Alt+ArrowRight")
+        assert slide_number(page) == here + 1
+
+
+def test_the_longest_notes_fit_the_speakers_view(site, slides, present):
+    decks = {path.stem: read_deck(path, path.name) for path in SOURCES.glob("[0-9]*.md")}
+    _, name, place = max(
+        (len(str(slide.notes)), name, place)
+        for name, deck in decks.items()
+        for place, slide in enumerate(deck)
+    )
+    page = present(slides / f"{name}.html")
+    page.evaluate("place => Reveal.slide(place)", place)
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    opened.value.set_viewport_size({"width": 1100, "height": 700})
+    expect(opened.value.locator(".speaker-controls-notes .value p").last).to_be_in_viewport(ratio=1)
+    opened.value.close()
 
 
 def long_lines(cell):

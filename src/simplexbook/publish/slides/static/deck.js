@@ -6,6 +6,7 @@ const FIGURE_SCALES = [1.6, 1.5, 1.4, 1.3, 1.2, 1.1, 1];
 const STAGE_HEIGHTS = { most: 360, least: 170, step: 10 };
 // Room for a read-out that takes a second line while the figure is in use.
 const FIGURE_SLACK = 12;
+const SPEAKERS_STYLES = new URL("speaker.css", document.currentScript.src);
 
 const overflows = (box) =>
   box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
@@ -58,11 +59,20 @@ function passKeyOn(event) {
   else if (!document.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
 }
 
+/** Alt with an arrow moves by a whole slide, even from a handle or a slider. */
+function passSlideKeyOn(event) {
+  if (!event.altKey || !event.key.startsWith("Arrow")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  document.dispatchEvent(new KeyboardEvent("keydown", event));
+}
+
 async function startFigure(frame) {
   await frame.contentWindow.mounted;
   await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
   fitFigure(frame);
   const page = frame.contentDocument;
+  page.addEventListener("keydown", passSlideKeyOn, { capture: true });
   page.addEventListener("keydown", passKeyOn);
   page.addEventListener("pointerdown", ({ target }) => (lastClicked = target.closest("button")));
 }
@@ -80,6 +90,14 @@ function enterFigure(event) {
   if (event.key !== "Tab" || !frame || document.activeElement !== document.body) return;
   event.preventDefault();
   frame.contentDocument.querySelector("[tabindex='0'], button, input").focus();
+}
+
+/** The speaker's view is a blank window that reveal.js writes, so its styles are added from here. */
+function styleSpeakersView({ source, data }) {
+  if (!String(data).includes('"connected"') || source.opener !== window) return;
+  const link = Object.assign(source.document.createElement("link"), { rel: "stylesheet" });
+  link.href = SPEAKERS_STYLES;
+  source.document.head.append(link);
 }
 
 async function startDeck() {
@@ -121,4 +139,5 @@ window.MathJax = {
   chtml: { matchFontHeight: false, scale: 1.08 },
   tex: { packages: { "[-]": ["noerrors", "noundefined"] } },
 };
+window.addEventListener("message", styleSpeakersView);
 window.deckIsReady = startDeck();
