@@ -1,6 +1,7 @@
 """A small recorded chapter, and a reader who runs cells through the page's protocol."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from textwrap import dedent
 
 from books import code, write_book
@@ -56,7 +57,9 @@ def record_chapter(root, site):
         cell.id = key
     book = Book(write_book(root, small=cells))
     write_book(site / "_sources", small=cells)
-    add_values(book, site, book.notebooks, cache=root)
+    # Playwright may have an event loop running in this thread.
+    with ThreadPoolExecutor() as pool:
+        pool.submit(add_values, book, site, book.notebooks, cache=root).result()
     return index_of(book, book.notebooks[0])
 
 

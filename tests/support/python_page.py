@@ -22,6 +22,11 @@ START = """async () => {
 }"""
 ASK = """(request) => simplexbookPython.ask(request)
   .catch(({ kind, message, output, cause }) => ({ kind, message, output, cause: String(cause) }))"""
+OPEN = "(index) => { window.notebook = simplexbookPython.notebook(index); }"
+RUN = """([key, source]) => notebook.run(key, source)
+  .catch(({ kind, message, output, stale, cause }) =>
+    ({ kind, message, output, stale, cause: String(cause) }))"""
+RESET = "(key) => notebook.reset(key)"
 
 
 def write_page(folder):

@@ -10,7 +10,7 @@ from . import errors
 from .chapter import Binding, Chapter, Run, marks
 from .names import Names, names_in
 from .outputs import Outputs
-from .values import unpack
+from .values import Entry, unpack
 from .workspace import Workspace, compiled
 
 Result = dict[str, Any]
@@ -58,12 +58,13 @@ class Notebook:
         try:
             with outputs.capturing(filename):
                 steps = compiled(source, filename)
-            text = "\n".join([*also, source]) if also else source
+            text = "\n".join([*also, source])
             with Outputs().capturing(filename):
                 names = names_in(text, lambda name: seen[name].looks_up if name in seen else ())
         except (SyntaxError, ValueError, RecursionError) as error:
             return self._failed(error, key, filename, outputs)
         given = self._originals({name: seen[name] for name in sorted(names.reads & seen.keys())})
+        seen = self.chapter.seen_by(key)  # A repeated run may have changed its marks.
         try:
             self._space.packer.sources.append(source)
             self._space.enter(given, names.reads, seen, outputs.display)
@@ -107,11 +108,20 @@ class Notebook:
             if entry is None and name in (left := self._left_by(key)):
                 values[name] = left[name]
             elif entry and "needs" not in entry:
-                if (key, name) not in self._unpacked:
-                    read, namespace = self.files.__getitem__, self._space.namespace
-                    self._unpacked[key, name] = unpack(entry, read, namespace, self._shared)
-                values[name] = self._unpacked[key, name]
+                values[name] = self._from_the_book(key, name, entry)
         return values
+
+    def _from_the_book(self, key: str, name: str, entry: Entry) -> Any:
+        if (key, name) not in self._unpacked:
+            try:
+                value = unpack(entry, self.files.__getitem__, self._space.namespace, self._shared)
+            except Exception as error:
+                raise CannotRun(
+                    f"{name} could not be loaded ({error!r}). Reload the page, "
+                    "and if that does not help, open the chapter as a notebook."
+                ) from error
+            self._unpacked[key, name] = value
+        return self._unpacked[key, name]
 
     def _left_by(self, key: str) -> dict[str, Any]:
         """A run's values. If they were lost with a worker, it is repeated, and may go otherwise."""

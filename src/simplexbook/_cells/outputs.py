@@ -41,6 +41,7 @@ class Outputs:
         for value in values:
             is_container = isinstance(value, list | tuple | dict | set)
             plain = pprint.pformat(value, sort_dicts=False) if is_container else repr(value)
+            plain = plain.removesuffix("\n")
             latex = getattr(type(value), "_repr_latex_", lambda _: None)(value)
             if isinstance(latex, str) and self._formulas and len(latex) <= self._room:
                 self._room, self._formulas = self._room - len(latex), self._formulas - 1
@@ -53,9 +54,10 @@ class Outputs:
     def capturing(self, filename: str) -> Iterator[None]:
         """Take what is printed. A warning names the line of `filename` that led to it."""
 
-        def warn(message: Warning | str, category: type[Warning], *_: object) -> None:
+        def warn(message: Warning | str, category: type, file: str, at: int, *_: object) -> None:
             stack = traceback.walk_stack(None)
             lines = [line for frame, line in stack if frame.f_code.co_filename == filename]
+            lines += [at] if file == filename else []  # A SyntaxWarning has no frame.
             place = f" on line {lines[0]}" if lines else ""
             self.write("warning", f"{category.__name__}{place}: {message}\n")
 

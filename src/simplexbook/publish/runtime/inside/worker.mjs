@@ -113,9 +113,9 @@ function undoing(request) {
   return { reply, spoiled };
 }
 
-function answerForCells(request, files = {}) {
+function answerForCells(request, files = []) {
   const tell = (message) => postMessage(JSON.parse(message));
-  const pairs = pyodide.toPy(Object.entries(files).map(([name, file]) => [name, new Uint8Array(file)]));
+  const pairs = pyodide.toPy(files.map(([name, file]) => [name, new Uint8Array(file)]));
   const reply = respond(request, pairs, tell);
   pairs.destroy();
   return { reply };

@@ -249,11 +249,11 @@
     const { status, type, body } = await getWhenMade(address, cache, onWait).catch((error) => {
       throw failure("download", error, MESSAGES.values);
     });
+    if (status === 200) return body.arrayBuffer();
     if (status === 404) throw failure("missing", status, MESSAGES.gone);
     // `serve` says in plain text why it could not run the chapter.
-    if (status === 500 && type?.startsWith("text/plain")) throw failure("download", status, await body.text());
-    if (status !== 200) throw failure("download", status, MESSAGES.values);
-    return body.arrayBuffer();
+    const saysWhy = status === 500 && type?.startsWith("text/plain");
+    throw failure("download", status, saysWhy ? await body.text() : MESSAGES.values);
   }
 
   // Python names the files that it `wants`. `runs` is its record of the reader's runs, which is
@@ -263,9 +263,9 @@
     const index = new URL(indexAddress, document.baseURI);
     let [runs, stale] = [{}, []];
 
-    async function download(names, cache, onProgress) {
-      const get = (name) => chapterFile(new URL(name, index), cache, (now) => onProgress?.(now));
-      return Object.fromEntries(await Promise.all(names.map(async (n) => [n, await get(n)])));
+    function filesNamed(names, cache, onWait = () => {}) {
+      const file = async (name) => [name, await chapterFile(new URL(name, index), cache, onWait)];
+      return Promise.all(names.map(file));
     }
 
     async function converse(fields, onProgress) {
@@ -279,7 +279,7 @@
         for (const name of wants) asked.set(name, (asked.get(name) ?? 0) + 1);
         const tries = Math.max(...wants.map((name) => asked.get(name)));
         if (tries > 2) throw failure("download", wants, MESSAGES.values);
-        files = await download(wants, tries > 1 ? "reload" : "no-cache", onProgress);
+        files = await filesNamed(wants, tries > 1 ? "reload" : "no-cache", onProgress);
       }
     }
 
@@ -291,11 +291,16 @@
       return reply;
     }
 
+    // The run is dropped even if a new worker cannot start now.
+    function reset(key) {
+      return key in runs && delete runs[key] ? act({ action: "reset", key }) : { stale };
+    }
+
     return {
       prepare: (onProgress) => cells.inTurn(() => act({ action: "prepare" }, onProgress)),
       run: (key, source, onProgress) =>
         cells.inTurn(() => act({ action: "run", key, source }, onProgress)),
-      reset: (key) => cells.inTurn(() => (key in runs ? act({ action: "reset", key }) : { stale })),
+      reset: (key) => cells.inTurn(() => reset(key)),
     };
   }
 
