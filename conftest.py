@@ -79,7 +79,8 @@ def pytest_collectstart(collector):
     # A live figure's state is the data of a picture, in floats that differ between CPUs.
     if hasattr(collector, "skip_compare"):
         collector.skip_compare += (FIGURE_MIME,)
-        import_module("recording").record_values(collector)
+        if collector.path.parent == Path(__file__).parent / "chapters":
+            import_module("recording").record_values(collector)
 
 
 def pytest_sessionstart():
