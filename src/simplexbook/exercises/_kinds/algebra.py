@@ -250,7 +250,7 @@ def _from_text(problem: str, given: str, solution: str) -> tuple[Any, tuple, lis
     """The problem, its givens, its symbols, and what the solution itself leaves undone."""
     problem, solution = as_text("problem", problem), as_text("solution", solution)
     signed = solution if re.match(r"\s*(?:[=<>≤≥]|\\[lg]e)", solution) else f"= {solution}"
-    symbols, facts, _ = preview(f"{problem}\n{signed}", given).declared
+    symbols, facts, *_ = preview(f"{problem}\n{signed}", given).declared
     vocabulary = vocabulary_of(symbols, [], facts, in_entries=False)
     (first, *rest), *others = (one.sides for one in read_statements(problem, vocabulary))
     if others or rest[1:] or (rest and rest[0].sign == "="):
