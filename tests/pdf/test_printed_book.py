@@ -154,6 +154,13 @@ def test_folded_code_and_the_sites_furniture_are_left_out(printed, articles):
     assert [text for text in unwanted if printed.has(text)] == []
 
 
+def test_no_words_point_at_a_download_that_only_the_website_has(articles):
+    marks = [mark for page in articles for mark in page(string=re.compile("^ download:"))]
+    leads = [mark.find_previous("p", class_=None).get_text() for mark in marks]
+    assert leads
+    assert [lead for lead in leads if re.search(r":$|\b(here|below)\b", lead)] == []
+
+
 def test_nothing_reaches_into_a_margin(printed):
     assert printed.strays() == []
 
