@@ -11,6 +11,7 @@ from books import PAGES
 from playwright.sync_api import expect
 
 HEAVIEST_PAGE = 4_000_000
+PHONE_HEIGHT_UNDER_THE_HEADER = 844 - 56
 TOO_WIDE = (
     "(all, slack) => all.filter(b => b.scrollWidth > b.clientWidth + slack).map(b => b.innerText)"
 )
@@ -24,7 +25,15 @@ STRAY_MARKS = """all => all.map(formula => [formula, formula.nextSibling])
         return mark.getBoundingClientRect().left < formula.getBoundingClientRect().left;
     }).map(([, next]) => next.data)"""
 
-# Half of a page's elements are tokens of code. One of each colour on each background is enough.
+# Most of a page's elements are MathJax's glyphs, which are hidden from screen readers, and the
+# parts of its MathML, for which axe has no rule.
+ONE_ELEMENT_FOR_EACH_FORMULA = """all => all.forEach(formula => {
+    formula.querySelector("mjx-math").remove();
+    const spoken = formula.querySelector("math");
+    spoken.replaceChildren(spoken.textContent);
+})"""
+
+# Half of the other elements are tokens of code. One of each colour on each background is enough.
 ONE_TOKEN_OF_EACH_COLOUR = """all => {
     const seen = new Set();
     const repeated = all.filter(token => token.checkVisibility()).filter(token => {
@@ -53,12 +62,10 @@ def unfolded(page):
 
 
 def serious_findings(page, **options):
-    # MathJax's glyphs are hidden from screen readers, and are most of a page's elements.
-    page.locator("mjx-math").evaluate_all("all => all.forEach(math => math.replaceChildren('x'))")
+    page.locator("mjx-container").evaluate_all(ONE_ELEMENT_FOR_EACH_FORMULA)
     page.locator("article .highlight pre > span").evaluate_all(ONE_TOKEN_OF_EACH_COLOUR)
-    ours = {"include": ["article"], "exclude": ["mjx-math"]}
     options |= {"preload": False, "resultTypes": ["violations"]}
-    found = Axe().run(page, ours, options).response
+    found = Axe().run(page, {"include": ["article"]}, options).response
     assert found["passes"]
     serious = [v for v in found["violations"] if v["impact"] in ("serious", "critical")]
     return [(v["id"], v["nodes"][0]["html"][:200]) for v in serious]
@@ -83,6 +90,8 @@ def test_on_a_dark_phone_it_fits_and_is_accessible(visit, site, path):
     wrapping = "article pre:not(.columns *), article table"
     assert page.locator(wrapping).evaluate_all(TOO_WIDE, 0) == []
     assert page.locator("article p span.math:visible").evaluate_all(STRAY_MARKS) == []
+    for figure in page.locator(".sbf-figure").all():
+        assert figure.bounding_box()["height"] <= PHONE_HEIGHT_UNDER_THE_HEADER
     assert page.locator(".pst-scrollable-table-container").evaluate_all(TOO_WIDE, 0) == []
     assert serious_findings(page, runOnly=RULES_OF_COLOUR_AND_WIDTH) == []
 

@@ -51,12 +51,28 @@ def test_the_first_result_explains_the_word_and_shows_it(visit, site, query, cha
         ("weight decay", r"01-bernoulli"),
         ("calibration", r"chapters/(05|09|11)-"),
         ("sb.ilr", r"api.html.*#simplexbook.ilr$"),
+        ("widgets.NextWord", r"api.html.*#simplexbook.widgets.NextWord$"),
+        ("centered", r"06-log-ratios"),
         ("(6.8)", r"06-log-ratios.html#eq-6-8$"),
     ],
 )
 def test_a_term_a_function_and_a_number_each_find_their_place(visit, site, query, place):
     first = search(visit(site), query).locator(f"{RESULTS} > a").first
     expect(first).to_have_attribute("href", re.compile(place))
+
+
+def test_a_reload_keeps_the_readers_place_and_nothing_floats_over_it(visit, site):
+    page = visit(site, width=390).open("chapters/refresher.html?find=delta#the-kronecker-delta")
+    expect(page.locator("article mark").first).to_be_in_viewport()
+    place = page.locator("#expectation-and-covariance > h2")
+    place.evaluate("heading => heading.scrollIntoView({ behavior: 'instant', block: 'center' })")
+    page.mouse.wheel(0, -20)
+    page.wait_for_function("document.querySelector('#pst-back-to-top').style.display === 'block'")
+    expect(page.get_by_role("button", name="Back to top")).to_be_hidden()
+    page.reload()
+    page.evaluate("MathJax.startup.promise.then(() => document.fonts.ready)")
+    expect(place).to_be_in_viewport()
+    expect(page.locator("article mark")).to_have_count(0)
 
 
 def test_excerpts_hold_neither_code_nor_tex_and_a_query_stays_text(visit, site):

@@ -74,7 +74,8 @@
     const places = terms.flatMap((term) => term.places.map(String));
     const synonyms = terms.flatMap((term) => term.names).map(patternsOf);
     const label = query.toLowerCase().replace(/\b(eq(uation)?|derivation)\b\.?|[()\s]/g, "");
-    const object = query.trim().match(/^(?:sb|simplexbook)(\.[\w.]+)/)?.[1];
+    const dotted = query.trim().match(/^\w+(\.[a-z]\w*)+/i)?.[0];
+    const object = dotted && `.${dotted}`.replace(/^\.(sb|simplexbook)\b/, "");
     const own = patternsOf(object ?? query);
 
     function hit({ page, section }) {
