@@ -17,8 +17,8 @@ def normalised_id(student_id: str) -> str:
 
 
 def version_of(student_id: str, homework: str, question: str) -> int:
-    """The 32-bit FNV-1a hash of "ID/homework/question" in UTF-8, modulo `VERSIONS`."""
+    """The 32-bit FNV-1a hash of "homework/question/ID" in UTF-8, modulo `VERSIONS`."""
     state = 0x811C9DC5
-    for byte in f"{normalised_id(student_id)}/{homework}/{question}".encode():
+    for byte in f"{homework}/{question}/{normalised_id(student_id)}".encode():
         state = (state ^ byte) * 0x01000193 % 2**32
     return state % VERSIONS
