@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -22,12 +23,12 @@ os.environ.setdefault("SYMPY_CACHE_SIZE", "100000")
 STARTUP = str(ROOT / "tests/support/startup")
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [STARTUP, os.environ.get("PYTHONPATH")]))
 
-SITE_FOLDERS = [ROOT / "tests" / name for name in ("site", "runtime", "slides", "pdf")]
-FIRST_TIER_FOLDERS = [
+SITE_FOLDERS = tuple(ROOT / "tests" / name for name in ("site", "runtime", "slides", "pdf"))
+FIRST_TIER_FOLDERS = (
     ROOT / "chapters",
     ROOT / "src",
     *(ROOT / "tests" / name for name in ("algebra", "audit", "exercises", "models", "numerics")),
-]
+)
 # These go first, so that no worker is left to finish one alone.
 LONGEST_FILES = ("test_released_book.py", "test_pages.py")
 
@@ -39,9 +40,7 @@ def pytest_addoption(parser):
 def pytest_ignore_collect(collection_path, config):
     """Import nothing from a folder that lies wholly in the other tier."""
     other_tier = FIRST_TIER_FOLDERS if config.option.site else SITE_FOLDERS
-    if _runs_one_tier(config) and any(map(collection_path.is_relative_to, other_tier)):
-        return True
-    return None
+    return (_runs_one_tier(config) and _lies_in(other_tier, collection_path)) or None
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -60,10 +59,15 @@ def _runs_one_tier(config):
     return config.args_source != pytest.Config.ArgsSource.ARGS or config.option.site
 
 
+@cache
+def _lies_in(folders, path):
+    return any(map(path.is_relative_to, folders))
+
+
 def _is_of_the_site(item):
-    if any(map(item.path.is_relative_to, FIRST_TIER_FOLDERS)):
+    if _lies_in(FIRST_TIER_FOLDERS, item.path):
         return False
-    is_filed_there = item.path.parent in SITE_FOLDERS
+    is_filed_there = _lies_in(SITE_FOLDERS, item.path)
     return is_filed_there or not {"browser", "site"}.isdisjoint(getattr(item, "fixturenames", ()))
 
 
@@ -89,6 +93,8 @@ def pytest_sessionstart():
     # The first import on a machine announces a font search, which must not land in an output.
     import_module("matplotlib.font_manager")
     import_module("nbval.kernel").KernelManager = _kernel_manager
+    # nbval lays out every message for a log that is switched off.
+    import_module("nbval.kernel").pformat = lambda message: message
 
 
 def _kernel_manager(**settings):
