@@ -149,7 +149,9 @@ def _add_course_commands(commands: argparse._SubParsersAction) -> None:
     )
     labs.add_argument("folder", type=Path, metavar="DIR", help="the folder to write them into")
     labs.add_argument(
-        "--solutions", action="store_true", help="write the solved labs, with their hidden checks"
+        "--solutions",
+        action="store_true",
+        help="write the solved labs, with their hidden checks, and a solved file for each homework",
     )
     labs.set_defaults(run=_labs)
     _add_grade(commands)
@@ -158,17 +160,20 @@ def _add_course_commands(commands: argparse._SubParsersAction) -> None:
 def _add_grade(commands: argparse._SubParsersAction) -> None:
     grade = commands.add_parser(
         "grade",
-        help="grade a folder or a ZIP of notebooks, and fill a gradebook",
-        epilog="The students' code is confined: it cannot read your files or reach the network. "
-        "That needs Linux. On another system, use a container, as course/labs.md describes.",
+        help="grade a folder or a ZIP of notebooks or answer files, and fill a gradebook",
+        epilog="Homework is marked on any system. A lab's code is confined: it cannot read "
+        "your files or reach the network. That needs Linux. On another system, use a container, "
+        "as course/labs.md describes.",
     )
     grade.add_argument(
-        "source", type=Path, metavar="DIR", help="a folder, Canvas's or Moodle's ZIP, or a notebook"
+        "source", type=Path, metavar="DIR", help="a folder, Canvas's or Moodle's ZIP, or one file"
     )
     grade.add_argument(
         "--out", type=Path, required=True, metavar="FILE.csv", help="the grade file to write"
     )
-    grade.add_argument("--lab", metavar="NAME", help="grade only this lab, and flag any other")
+    grade.add_argument(
+        "--lab", metavar="NAME", help="grade only this lab or homework, and flag any other"
+    )
     for option, metavar, words in [
         ("--roster", "FILE.csv", "Canvas's exported gradebook, or Moodle's grading worksheet"),
         ("--gradebook", "FILE.csv", "the file to write for the platform to import"),
@@ -183,14 +188,14 @@ def _add_grade(commands: argparse._SubParsersAction) -> None:
         "--overwrite", action="store_true", help="grade afresh, and replace files that were edited"
     )
     grade.add_argument(
-        "--jobs", type=_count, metavar="N", help="notebooks to run at once (one for each core)"
+        "--jobs", type=_count, metavar="N", help="files to grade at once (one for each core)"
     )
     grade.add_argument(
         "--time-limit",
         type=_seconds,
         default=DEFAULT_TIME_LIMIT,
         metavar="SECONDS",
-        help=f"stop a cell that runs for longer ({DEFAULT_TIME_LIMIT})",
+        help=f"stop a cell, or the marking of an answer, after this long ({DEFAULT_TIME_LIMIT})",
     )
     grade.add_argument(
         "--unconfined",

@@ -91,7 +91,7 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_only_a_sound_step_earns_part_marks(name):
     exercise = DECLARATIONS[name]()
-    cases = [*CASES[name], (right_answer(exercise), "right", False)]
+    cases = [*CASES[name], (right_answer(exercise.data), "right", False)]
     credits = [(answer, credit_for(exercise, answer)) for answer, *_ in cases]
     assert [(answer, c.verdict, c.is_partly_right) for answer, c in credits] == cases
 

@@ -180,7 +180,7 @@ def remembered(decide: Callable[..., Any], *claim: object, **options: bool) -> A
     return outcome
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def _outcomes(*claim: object, **options: bool) -> list[Any]:
     """A list that is empty for a new claim."""
     return []

@@ -51,6 +51,16 @@ class Question:
             return [stored[n % len(stored)] for n in range(VERSIONS)]
         return [exercise._round_at(version) for version in range(VERSIONS)]
 
+    def data_at(self, version: int) -> dict[str, Any]:
+        """All that marking this version needs."""
+        data = self.exercise.data
+        return data | {"rounds": [self.rounds[version]]} if self.rounds else data
+
+    def right_answer(self, version: int) -> str:
+        from simplexbook.exercises._kinds.credit import right_answer
+
+        return right_answer(self.data_at(version))
+
 
 @dataclass(frozen=True)
 class Homework:

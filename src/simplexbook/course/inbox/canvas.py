@@ -1,6 +1,7 @@
 """Canvas's exported gradebook. The rules of its import are in Canvas's gradebook_importer.rb."""
 
 import re
+from collections.abc import Sequence
 
 from simplexbook.publish.errors import PublishError
 
@@ -27,8 +28,9 @@ def is_gradebook(table: Table) -> bool:
     return bool(table.places("ID") and any(map(table.places, _NAMES)))
 
 
-def read_gradebook(table: Table, wanted: str | None, lab: str, title: str) -> Roster:
-    column = _column(table, wanted, lab, title)
+def read_gradebook(table: Table, wanted: str | None, names: Sequence[str], title: str) -> Roster:
+    """`names` are those that the assignment may have. The first is the grader's own."""
+    column = _column(table, wanted, names, title)
     heading, identity = table.rows[0][column].strip(), _identity(table)
     if heading.casefold() in map(str.casefold, _IDENTITY):
         raise PublishError(f"the column {heading!r} holds no marks")
@@ -68,6 +70,7 @@ def _member(name: str, cells: dict[str, str], identity: list[str], mark: str) ->
         cells=[*(as_text(cells.get(heading, "")) for heading in identity), ""],
         mark=mark,
         obstacle=_NOT_ASSIGNED if mark.upper() == "N/A" else "",
+        other_ids=(cells.get("Integration ID", ""),),
     )
 
 
@@ -92,11 +95,12 @@ def _check_is_in_points(heading: str, members: list[RosterRow]) -> None:
             )
 
 
-def _column(table: Table, wanted: str | None, lab: str, title: str) -> int:
+def _column(table: Table, wanted: str | None, names: Sequence[str], title: str) -> int:
+    lab = names[0]
     matches = [_ASSIGNMENT.fullmatch(cell.strip()) for cell in table.rows[0]]
     titles = {place: _words(match[1]) for place, match in enumerate(matches) if match}
     if wanted is None:
-        found = _named_after(_words(lab), _words(title), titles)
+        found = _named_after(list(map(_words, names)), _words(title), titles)
     else:
         found = table.places(wanted) or [p for p in titles if titles[p] == _words(wanted)]
     if len(found) != 1:
@@ -109,11 +113,17 @@ def _column(table: Table, wanted: str | None, lab: str, title: str) -> int:
     return found[0]
 
 
-def _named_after(name: list[str], title: list[str], titles: dict[int, list[str]]) -> list[int]:
+def _named_after(
+    names: list[list[str]], title: list[str], titles: dict[int, list[str]]
+) -> list[int]:
     """The assignments called "Lab 1" or "Lab 1: its title", and rivals like "Lab 1 resit"."""
-    title = title[len(name) :] if title[: len(name)] == name else title
-    plain = [place for place, words in titles.items() if words in (name, name + title)]
-    alike = [p for p, words in titles.items() if words[: len(name)] == name or words == title]
+    title = next((title[len(name) :] for name in names if title[: len(name)] == name), title)
+    plain = [words for words in titles.values() for name in names if words in (name, name + title)]
+    alike = [
+        place
+        for place, words in titles.items()
+        if words == title or any(words[: len(name)] == name for name in names)
+    ]
     return alike if plain else []
 
 

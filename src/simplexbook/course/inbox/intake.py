@@ -14,24 +14,34 @@ from typing import IO
 
 from simplexbook.publish.errors import PublishError
 
+from ..homework.answer_file import KIND, AnswerFile
+from .assignments import Work
 from .students import student_in
-from .submissions import Submission, Ungradable, read_submission
+from .submissions import Ungradable, read_json, read_submission
 
 MB = 10**6
 LARGEST_NOTEBOOK = 50 * MB
+LARGEST_ANSWER_FILE = 5 * MB
 DEEPEST_ARCHIVE = 3
 
 _LITTER = ("__MACOSX", "__pycache__", ".DS_Store", "Thumbs.db", "desktop.ini")
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".xz", ".bz2")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError)
 _ENCRYPTED, _UTF_8_NAME = 0x1, 0x800
+_ANSWERS = re.compile(rf'"kind"\s*:\s*"{KIND}"')
+_SAVE = 'the file that "Save my answers" gives'
 
-Found = tuple[str, Submission | Ungradable]
+Found = tuple[str, Work | Ungradable]
 Opener = Callable[[], IO[bytes]]
 
 
 class NotANotebook(Ungradable):
-    """A file of another kind, such as a PDF."""
+    """A file of another kind, such as a PDF. `as_homework` says so where answers are expected."""
+
+    def __init__(self, detail: str = "", as_homework: str = "") -> None:
+        super().__init__(f"not a notebook{detail}")
+        self.as_homework = as_homework or f"not an answer file{detail}"
+        self.could_be_homework = bool(as_homework)
 
 
 @dataclass
@@ -49,8 +59,8 @@ class Allowance:
 FOR_A_CLASS, FOR_A_STUDENT = (4000 * MB, 20_000), (200 * MB, 1000)
 
 
-def files_in(source: Path, ours: Collection[Path]) -> dict[str, Submission | Ungradable]:
-    """Each file by its path, as a notebook or as the reason why it is none. `ours` are left out."""
+def files_in(source: Path, ours: Collection[Path]) -> dict[str, Work | Ungradable]:
+    """Each file by its path, as work to grade or the reason why it is none. `ours` are left out."""
     if source.is_dir():
         found = list(_in_folder(source, "", {path.resolve() for path in ours}))
     elif source.is_file():
@@ -61,7 +71,7 @@ def files_in(source: Path, ours: Collection[Path]) -> dict[str, Submission | Ung
         raise PublishError(
             f"{source} is not a folder or a file: give the submissions, or their ZIP"
         )
-    files: dict[str, Submission | Ungradable] = {}
+    files: dict[str, Work | Ungradable] = {}
     for name, content in found:
         while name in files:
             name += " (again)"
@@ -101,7 +111,7 @@ def _in_file(name: str, opener: Opener, depth: int, allowance: Allowance | None)
             if name.lower().endswith(".zip"):
                 yield from _in_archive(name, file, depth + 1, allowance)
             else:
-                yield name, _read_notebook(name, file)
+                yield name, _read(name, file)
     except Ungradable as reason:
         yield name, reason
     except OSError as error:
@@ -165,13 +175,39 @@ def _is_litter(path: str) -> bool:
     return hidden or name in _LITTER or name.startswith("._")
 
 
-def _read_notebook(name: str, file: IO[bytes]) -> Submission:
-    """Read a file that is named .ipynb or starts like a notebook. Mail programs may add .txt."""
+def _read(name: str, file: IO[bytes]) -> Work:
+    """Tell a file's kind by how it starts, since people and mail programs rename files."""
     suffix, start = PurePosixPath(name).suffix.lower(), file.read(65536)
-    text = start.decode("utf-8-sig", errors="ignore")
-    if suffix != ".ipynb" and not (text.lstrip().startswith("{") and '"cell_type"' in text):
-        other = ": only ZIP archives are opened" if suffix in _OTHER_ARCHIVES else ""
-        raise NotANotebook(f"not a notebook{other}")
-    if len(content := start + file.read(LARGEST_NOTEBOOK)) > LARGEST_NOTEBOOK:
-        raise Ungradable(f"refused: it is larger than {LARGEST_NOTEBOOK // MB} MB")
-    return read_submission(content)
+    text = start.decode("utf-8-sig", errors="ignore").lstrip()
+    is_json = text.startswith("{")
+    if is_json and _ANSWERS.search(text):
+        return _read_answers(_up_to(LARGEST_ANSWER_FILE, start, file))
+    if suffix == ".ipynb" or (is_json and '"cell_type"' in text):
+        return read_submission(_up_to(LARGEST_NOTEBOOK, start, file))
+    if text.lower().startswith(("<!doctype html", "<html")):
+        raise NotANotebook(as_homework=f"it is a web page, and not {_SAVE}")
+    if not is_json and ".json" not in PurePosixPath(name).name.lower():
+        raise NotANotebook(": only ZIP archives are opened" * (suffix in _OTHER_ARCHIVES))
+    try:
+        return _read_answers(_up_to(LARGEST_ANSWER_FILE, start, file))
+    except Ungradable as reason:
+        raise NotANotebook(as_homework=str(reason)) from reason
+
+
+def _up_to(size: int, start: bytes, file: IO[bytes]) -> bytes:
+    if len(content := start + file.read(size)) > size:
+        raise Ungradable(f"refused: it is larger than {size // MB} MB")
+    return content
+
+
+def _read_answers(content: bytes) -> AnswerFile:
+    data = read_json(content, "answer file")
+    kind = data.get("kind") if isinstance(data, dict) else None
+    if kind == "simplexbook progress":
+        raise Ungradable(f"it is the book's progress file, and not {_SAVE}")
+    if not isinstance(data, dict) or kind != KIND:
+        raise Ungradable(f"it is JSON, but not {_SAVE}")
+    try:
+        return AnswerFile.from_json(data)
+    except ValueError as error:
+        raise Ungradable(str(error)) from error

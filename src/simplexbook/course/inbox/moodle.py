@@ -165,6 +165,8 @@ def _member(header: list[str], row: list[str], at: _Columns, usual: str | None) 
         cautions=_cautions(header, row, at, usual),
         # Moodle reads the date of the last change only in English.
         is_guarded=not at.is_english if is_dated else bool(row[at.grade]),
+        # A site may add an ID number or a username after the name.
+        other_ids=tuple(row[2 : at.status]),
     )
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from simplexbook.publish.errors import PublishError
 
+from ..homework.versions import normalised_id
 from .students import Student, has_phrase, words_of
 from .tables import Table, number_text
 
@@ -28,6 +29,8 @@ class RosterRow:
     cautions: tuple[str, ...] = ()
     # The platform would skip a change to the mark, unless told to allow it.
     is_guarded: bool = False
+    # Any further names that the platform has for the student, beside their ID and `logins`.
+    other_ids: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,19 @@ class Roster:
 
     def with_id_of(self, named: Student) -> RosterRow | None:
         return self._by_id.get(named.id) if named.platform == self.platform else None
+
+    @cached_property
+    def _by_any_id(self) -> dict[str, list[Student]]:
+        found: dict[str, list[Student]] = {}
+        for member in self.members:
+            ids = (member.student.id, *member.logins, *member.other_ids)
+            for each in set(map(normalised_id, ids)) - {""}:
+                found.setdefault(each, []).append(member.student)
+        return found
+
+    def known_as(self, typed_id: str) -> list[Student]:
+        """The students who have this as any of their IDs or logins."""
+        return self._by_any_id.get(normalised_id(typed_id), [])
 
     def named_in(self, path: str) -> Student | None:
         """The one student whom a path names. A login or an ID tells namesakes apart."""

@@ -10,7 +10,9 @@ _PATTERNS = {
     "Canvas": r"(?P<name>[^\sA-Z]*?)(?P<late>_LATE)?_(?P<id>\d+)_(\d+_|(?=(text|link)\.html$))",
 }
 # Names that only look like Canvas's, such as lab_1_2_ada.ipynb and marks_2026_10_31.zip.
-_LOOKALIKE = re.compile(r"(\D*_)?lab\d*_\d\d?_|\D*\d?_(20\d\d_\d\d_\d\d|\d\d_\d\d_20\d\d)(?!\d)")
+_LOOKALIKE = re.compile(
+    r"(\D*_)?(lab|hw)\d*_\d\d?_|\D*\d?_(20\d\d_\d\d_\d\d|\d\d_\d\d_20\d\d)(?!\d)"
+)
 
 
 @dataclass(frozen=True)

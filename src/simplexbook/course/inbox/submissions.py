@@ -33,7 +33,7 @@ class Submission:
 
 def read_submission(content: bytes) -> Submission:
     """Only the cells' text matters, so a notebook that breaks nbformat's schema is still read."""
-    notebook = _read_json(content)
+    notebook = read_json(content, "notebook")
     listed = _at(notebook, "cells")
     if not isinstance(listed, list):
         raise Ungradable("not a notebook: it has no list of cells")
@@ -44,15 +44,15 @@ def read_submission(content: bytes) -> Submission:
     return Submission(cells, _at(identity, "lab"), _at(identity, "format"), version)
 
 
-def _read_json(content: bytes) -> object:
+def read_json(content: bytes, kind: str) -> object:
     if not content.strip():
         raise Ungradable("the file is empty")
     try:
         return json.loads(content)
     except UnicodeDecodeError as error:
-        raise Ungradable("not a valid notebook: truncated, or not UTF-8 text") from error
+        raise Ungradable(f"not a valid {kind}: truncated, or not UTF-8 text") from error
     except (ValueError, RecursionError) as error:
-        raise Ungradable(f"not a valid notebook: truncated, or not JSON ({error})") from error
+        raise Ungradable(f"not a valid {kind}: truncated, or not JSON ({error})") from error
 
 
 def _read_cell(number: int, cell: object) -> Cell:
@@ -91,7 +91,7 @@ def recognise(submission: Submission, labs: Sequence[Lab], expected: Lab | None 
         )
     lines = _lines(cell.source for cell in submission.cells)
     shares = [_share_found(lab, labs, lines) for lab in labs]
-    if max(shares) >= _LEAST_SHARE:
+    if max(shares, default=0) >= _LEAST_SHARE:
         return labs[shares.index(max(shares))]
     asked = [f"def {name}(" for q in expected.questions for name in q.functions] if expected else []
     if expected and any(line.startswith(tuple(asked)) for line in lines):

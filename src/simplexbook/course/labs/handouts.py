@@ -20,14 +20,23 @@ from simplexbook.publish.output import (
 )
 from simplexbook.publish.site.downloads import add_downloads
 
-from .lab import Lab, fingerprint, labs_of
+from ..homework.answer_file import solved
+from ..homework.source import Homework, homeworks_of
+from .lab import Lab, fingerprint, lab_sources, labs_of
+
+_REMEDY = "Move it away, and run this again"
 
 
 def hand_out(book: Book, folder: Path, solutions: bool) -> None:
-    """Write each lab into `folder`, and keep every file that is already there."""
-    labs = labs_of(book)
-    if folder.resolve().is_relative_to(book.root / "course" / "labs"):
-        raise PublishError(f"{folder} holds the labs' sources: choose another folder")
+    """Write each lab into `folder`, and keep every file that is already there.
+
+    With `solutions`, each homework's solved answer file is written too.
+    """
+    homeworks = homeworks_of(book) if solutions else []
+    labs = labs_of(book) if lab_sources(book) or not homeworks else []
+    for kind, whose in (("labs", "labs'"), ("homework", "homework's")):
+        if folder.resolve().is_relative_to(book.root / "course" / kind):
+            raise PublishError(f"{folder} holds the {whose} sources: choose another folder")
     for lab in labs:
         path = folder / f"{lab.name}{'-solutions' * solutions}.ipynb"
         if os.path.lexists(path):
@@ -35,20 +44,35 @@ def hand_out(book: Book, folder: Path, solutions: bool) -> None:
         else:
             _write(lab.solved if solutions else lab.blank, path)
             print(f"Wrote {path}")
-    if any((folder / f"{lab.name}-solutions.ipynb").exists() for lab in labs):
+    for homework in homeworks:
+        _write_solved(homework, folder / f"{homework.name}-solutions.json")
+    if any(folder.glob("*-solutions.json")) or any(folder.glob("*-solutions.ipynb")):
         print(f"{folder} holds solutions and hidden checks: do not hand it to students.")
+
+
+def _write_solved(homework: Homework, path: Path) -> None:
+    content = solved(homework).as_bytes()
+    if not os.path.lexists(path):
+        write_whole(path, content)
+        print(f"Wrote {path}")
+    else:
+        is_current = path.is_file() and path.read_bytes() == content
+        print(f"Kept {path}, which was already there{'' if is_current else _stale(homework.name)}")
+
+
+def _stale(name: str) -> str:
+    return f". It is stale: it differs from today's {name}. {_REMEDY}"
 
 
 def _staleness(path: Path, lab: Lab, solutions: bool) -> str:
     """What to add to "Kept …" if the file at `path` is not the current lab. Otherwise nothing."""
-    remedy = "Move it away, and run this again"
     try:
         kept = read_notebook(path)
     except (PublishError, OSError):
-        return f". It cannot be read as a notebook. {remedy}"
+        return f". It cannot be read as a notebook. {_REMEDY}"
     version = kept.metadata.get("simplexbook", {}).get("version") or fingerprint(kept)
     is_current = fingerprint(kept) == lab.full_version if solutions else version == lab.version
-    return "" if is_current else f". It is stale: it differs from today's {lab.name}. {remedy}"
+    return "" if is_current else _stale(lab.name)
 
 
 def build_labs(book: Book, out: Path) -> Path:

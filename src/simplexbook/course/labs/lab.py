@@ -8,12 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbgrader.nbgraderformat import MetadataValidator, ValidationError
-from nbgrader.nbgraderformat.common import SchemaMismatchError
-from nbgrader.preprocessors import ClearHiddenTests, ClearOutput, ClearSolutions, LockCells
-from nbgrader.utils import is_grade, is_locked, is_solution
 
-from simplexbook.publish.book import Book
+from simplexbook.publish.book import Book, own_book
 from simplexbook.publish.errors import PublishError
 from simplexbook.publish.files import digest
 from simplexbook.publish.notebooks.files import code_cells, normalised, read_notebook
@@ -49,6 +45,10 @@ class Question:
     solution: str
     answer_ids: tuple[str, ...]
 
+    @property
+    def column(self) -> str:
+        return self.name
+
 
 @dataclass(frozen=True)
 class Essay:
@@ -70,7 +70,7 @@ class Lab:
     def questions(self) -> list[Question]:
         questions, start = [], 0
         for place, cell in enumerate(self.solved.cells):
-            if cell.cell_type == "code" and is_grade(cell) and not is_solution(cell):
+            if cell.cell_type == "code" and _is(cell, "grade") and not _is(cell, "solution"):
                 above = self.solved.cells[start:place]
                 questions.append(_question(cell, self.blank.cells[place].source, above))
                 start = place + 1
@@ -80,7 +80,7 @@ class Lab:
     def essays(self) -> list[Essay]:
         essays, cells = [], self.solved.cells
         for place, cell in enumerate(cells):
-            if is_grade(cell) and is_solution(cell):
+            if _is(cell, "grade") and _is(cell, "solution"):
                 title = _headings(cells[place - 1 : place]) or ["Your written answer"]
                 about = cell.metadata.nbgrader
                 essays.append(Essay(about.grade_id, title[-1], about.points, place))
@@ -108,20 +108,28 @@ class Lab:
     def setup(self) -> str:
         """The code of the read-only cells, on which the checks rely."""
         cells = code_cells(self.solved)
-        return "\n".join(cell.source for cell in cells if is_locked(cell) and not is_grade(cell))
+        return "\n".join(cell.source for cell in cells if _is_set_up(cell))
+
+
+def _is(cell: NotebookNode, kind: str) -> bool:
+    return bool(cell.metadata.get("nbgrader", {}).get(kind))
+
+
+def _is_set_up(cell: NotebookNode) -> bool:
+    return _is(cell, "locked") and not _is(cell, "grade") and not _is(cell, "solution")
 
 
 def _question(cell: NotebookNode, visible: str, above: list[NotebookNode]) -> Question:
     name, marks = cell.metadata.nbgrader.grade_id, cell.metadata.nbgrader.points
-    answers = "\n".join(each.source for each in above if is_solution(each))
+    answers = "\n".join(each.source for each in above if _is(each, "solution"))
     title = (_headings(above) or [name])[-1]
     try:
         checks = split_checks(cell.source)
     except (ValueError, SyntaxError) as error:
-        raise ValidationError(f"in {name}, {error}") from error
+        raise RuntimeError(f"in {name}, {error}") from error
     functions = tuple(re.findall(r"^def (\w+)", answers, re.MULTILINE))
     solution = "".join(_SOLUTION.findall(answers))
-    ids = tuple(each.metadata.nbgrader.grade_id for each in above if is_solution(each))
+    ids = tuple(each.metadata.nbgrader.grade_id for each in above if _is(each, "solution"))
     return Question(name, title, marks, visible, checks, functions, solution, ids)
 
 
@@ -136,15 +144,36 @@ def fingerprint(notebook: NotebookNode) -> str:
     return digest(repr(list(marks)), *texts)[:8]
 
 
+def lab_sources(book: Book) -> list[Path]:
+    return sorted((book.root / "course" / "labs").glob("[!.]*.ipynb"))
+
+
 def labs_of(book: Book) -> list[Lab]:
-    folder = book.root / "course" / "labs"
-    paths = sorted(folder.glob("[!.]*.ipynb"))
-    if not paths:
-        raise PublishError(f"{folder} holds no lab: `simplexbook init {book.root}` restores them")
+    if not (paths := lab_sources(book)):
+        raise no_sources(book)
     return [read_lab(path) for path in paths]
 
 
+def no_sources(book: Book) -> PublishError:
+    """`init` copies from the installed package, and the one in a reader's copy has no labs."""
+    advice = (
+        "The reader's copy leaves out the labs and the homework, since their sources hold the "
+        "solutions. Get the project's repository, and run this command in it"
+    )
+    if lab_sources(own_book()):
+        advice = (
+            f"`simplexbook init {book.root}` adds those that came with the package, and "
+            "overwrites nothing. To use them as they are, run this command in another folder"
+        )
+    return PublishError(f"{book.root / 'course' / 'labs'} holds no lab. {advice}")
+
+
 def read_lab(path: Path) -> Lab:
+    # nbgrader is slow to import, and marking homework has no use for it.
+    from nbgrader.nbgraderformat import MetadataValidator, ValidationError
+    from nbgrader.nbgraderformat.common import SchemaMismatchError
+    from nbgrader.preprocessors import ClearHiddenTests, ClearOutput, ClearSolutions, LockCells
+
     source = normalised(read_notebook(path))
     source.metadata.simplexbook = {"format": FORMAT, "lab": path.stem}
     try:
@@ -164,7 +193,7 @@ def read_lab(path: Path) -> Lab:
 
 def _record_version(notebook: NotebookNode, version: str) -> None:
     notebook.metadata.simplexbook.version = version
-    texts = (c for c in notebook.cells if c.cell_type == "markdown" and not is_solution(c))
+    texts = (c for c in notebook.cells if c.cell_type == "markdown" and not _is(c, "solution"))
     if first := next(texts, None):
         note = f"<!-- version of this lab: {version} -->"
         first.source = f"{VERSION_NOTE.sub('', first.source)}\n\n{note}"

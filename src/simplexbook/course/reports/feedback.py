@@ -3,20 +3,21 @@
 import html
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ..homework.answer_file import LONGEST_ANSWER
 from ..inbox.answers import written_answer
 from ..inbox.students import Student, own_name
 from ..inbox.tables import printable
 from ..labs.lab import Lab
 from ..runner.results import by_cause
-from .entries import Entry, by_student
+from .entries import Entry, by_student, noun_for
 from .journal import Journal
 
 _LONGEST_NAME = 60
+_SUFFIX = re.compile(r"\.(ipynb|json)$")
 
 
 def places_of_pages(
@@ -51,11 +52,15 @@ def pages_without(others: Iterable[Lab], folder: Path, journal: Journal) -> set[
 
 def feedback_pages(places: Mapping[Path, list[Entry]]) -> Iterator[tuple[Path, bytes]]:
     environment = Environment(
-        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined
+        loader=PackageLoader(__package__, "templates"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=StrictUndefined,
     )
     environment.filters |= {"number": lambda value: f"{round(value, 2):g}", "by_cause": by_cause}
     environment.filters["short"] = lambda path: printable(own_name(path))
-    template = environment.from_string((files(__package__) / "feedback.html").read_text("utf-8"))
+    template = environment.get_template("feedback.html")
     for path, own in places.items():
         if any(entry.is_waiting for entry in own):
             continue
@@ -64,13 +69,15 @@ def feedback_pages(places: Mapping[Path, list[Entry]]) -> Iterator[tuple[Path, b
             counted=[entry for entry in own if entry.counts],
             others=[entry for entry in own if not entry.counts],
             written_answer=written_answer,
+            longest_answer=LONGEST_ANSWER,
+            noun_for=noun_for,
         )
         yield path, page.encode(errors="replace")
 
 
 def _file_name(owner: Student | str, taken: set[str]) -> str:
     """A page's file name: valid on every system, and unique even if case is ignored."""
-    words = owner.removesuffix(".ipynb") if isinstance(owner, str) else f"{owner.name} {owner.id}"
+    words = _SUFFIX.sub("", owner) if isinstance(owner, str) else f"{owner.name} {owner.id}"
     stem = re.sub(r"\W+", "-", words)[-_LONGEST_NAME:].strip("-")
     name, copies = f"{stem}-feedback.html".lstrip("-"), 1
     while name.casefold() in taken:

@@ -1,17 +1,19 @@
 """One mark for each student of the roster, and an account of everyone who needs a look."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from simplexbook.publish.errors import PublishError
 
+from ..homework.source import Homework
 from ..inbox import canvas, moodle
+from ..inbox.assignments import Assignment
 from ..inbox.roster import Roster, RosterRow
 from ..inbox.students import Student
 from ..inbox.tables import number_in, number_text, read_csv
-from ..labs.lab import Lab
-from .entries import Entry, by_student
+from .entries import Entry, by_student, noun_for
 from .journal import Journal
 
 _MISSING = "Missing, and left as they were"
@@ -22,7 +24,7 @@ _CHANGED = (
 )
 
 
-def read_roster(path: Path, column: str | None, lab: Lab) -> Roster:
+def read_roster(path: Path, column: str | None, lab: Assignment) -> Roster:
     table = read_csv(path)
     width = len(table.rows[0])
     for number, row in enumerate(table.rows, start=1):
@@ -30,7 +32,7 @@ def read_roster(path: Path, column: str | None, lab: Lab) -> Roster:
             raise PublishError(f"{path}, row {number}, has more cells than the header")
     try:
         if canvas.is_gradebook(table):
-            return canvas.read_gradebook(table, column, lab.name, lab.title)
+            return canvas.read_gradebook(table, column, _names_of(lab), lab.title)
         if moodle.is_worksheet(table):
             return moodle.read_worksheet(table, column)
     except PublishError as error:
@@ -41,7 +43,13 @@ def read_roster(path: Path, column: str | None, lab: Lab) -> Roster:
     )
 
 
-def check_column_is_free(roster: Roster, lab: Lab, journal: Journal) -> None:
+def _names_of(lab: Assignment) -> list[str]:
+    """A platform may call hw-1 "Homework 1", as its title does."""
+    is_homework = isinstance(lab, Homework)
+    return [lab.name, *re.findall(r"^\D+\d+", lab.title)] if is_homework else [lab.name]
+
+
+def check_column_is_free(roster: Roster, lab: Assignment, journal: Journal) -> None:
     """Refuse a Canvas column that already got another lab's marks."""
     labs = journal.recall(_column_topic(roster))
     if roster.platform == "Canvas" and labs and lab.name not in labs:
@@ -55,12 +63,17 @@ def _column_topic(roster: Roster) -> str:
     return f"labs under {roster.heading}"
 
 
+def _could_change(entry: Entry, best: Entry) -> bool:
+    """Whether the teacher's decision on `entry` could change a mark that comes from `best`."""
+    return entry.awaits_the_teacher and (entry is best or entry.best_case > best.score)
+
+
 @dataclass
 class Gradebook:
     """The marks to upload. `notes` are for the journal to remember once they are written."""
 
     roster: Roster
-    lab: Lab
+    lab: Assignment
     journal: Journal
     overwrite: bool
     marks: dict[Student, float] = field(default_factory=dict)
@@ -87,6 +100,7 @@ class Gradebook:
         best = next((entry for entry in own if entry.counts), None)
         share = best.score / self.lab.possible if best and self.lab.possible else 0
         mark = round(share * self.roster.out_of, 2)
+        noun = noun_for(self.lab)
         if not own:
             self._list(_MISSING, member)
         elif any(entry.is_waiting for entry in own):
@@ -95,6 +109,8 @@ class Gradebook:
             self._list("Excused, and left so", member)
         elif member.obstacle:
             self._list(member.obstacle, member, f"earned {number_text(mark)}")
+        elif best and any(_could_change(entry, best) for entry in own):
+            self._list("Waiting for your decision, and left as they were", member)
         elif best and best.doubted and not self.overwrite:
             self._list(_DOUBTED, member, f"earned {number_text(mark)}, but {best.doubted}")
         elif best and best.lacks_a_written_mark:
@@ -102,10 +118,10 @@ class Gradebook:
         elif best:
             self._give(member, mark)
         elif member.mark:
-            self._list("No notebook that could be graded, and the mark there kept", member)
+            self._list(f"No {noun} that could be graded, and the mark there kept", member)
         else:
             self._give(member, 0)
-            self._list("Given 0, with no notebook that could be graded", member)
+            self._list(f"Given 0, with no {noun} that could be graded", member)
 
     def _give(self, member: RosterRow, mark: float) -> None:
         cell = f"{self.lab.name} {self.roster.heading} {member.student.id}"

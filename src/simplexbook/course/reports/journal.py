@@ -12,7 +12,7 @@ from typing import Any
 
 from simplexbook.publish.errors import PublishError
 
-from ..labs.lab import Lab
+from ..inbox.assignments import Assignment
 from ..runner.results import Result
 
 _FIRST_LINE = b'{"simplexbook": "journal", "format": 1}'
@@ -38,7 +38,7 @@ class Journal:
     def result(self, key: str) -> Result | None:
         return self._results[key][1] if key in self._results else None
 
-    def is_current(self, key: str, lab: Lab, seconds: float) -> bool:
+    def is_current(self, key: str, lab: Assignment, seconds: float) -> bool:
         """Whether a saved result is from today's checks and version, and so can be reused.
 
         A result that was stopped by a time limit is not reused under a longer one.
@@ -48,7 +48,7 @@ class Journal:
         checks, result = self._results[key]
         return checks == self._checks(lab) and seconds <= (result.time_limit or seconds)
 
-    def keep(self, key: str, lab: Lab, result: Result) -> None:
+    def keep(self, key: str, lab: Assignment, result: Result) -> None:
         self._add({"key": key, "checks": self._checks(lab), "result": asdict(result)})
 
     def wrote(self, content: bytes) -> bool:
@@ -76,7 +76,7 @@ class Journal:
         if not self.is_finished:
             self._add({"finished": True})
 
-    def _checks(self, lab: Lab) -> str:
+    def _checks(self, lab: Assignment) -> str:
         return f"{lab.full_version} {self._release}"
 
     def _take(self, record: dict[str, Any]) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from simplexbook.publish.errors import PublishError
 
+from ..inbox.assignments import Assignments
 from ..inbox.tables import read_csv
 from . import report, sheet
 from .entries import Entry, majority
@@ -21,11 +22,11 @@ _SET_ASIDE = "labs set aside"
 
 
 def lab_of_grade_file(
-    path: Path, entries: Sequence[Entry], essays: Collection[str], journal: Journal
+    path: Path, entries: Sequence[Entry], book: Assignments, journal: Journal
 ) -> str | None:
     """The file's commonest lab, if the grader wrote it and this run would drop some of its rows."""
     rows = _rows(path)
-    is_ours = any(journal.wrote(sheet.row_fingerprint(row, essays)) for row in rows)
+    is_ours = any(journal.wrote(sheet.row_fingerprint(row, book)) for row in rows)
     return _lab_of(rows) if is_ours and sheet.dropped(rows, entries) else None
 
 

@@ -8,7 +8,6 @@ from contextlib import closing
 
 from ..inbox.submissions import Submission
 from ..labs.lab import Lab
-from .attempt import Attempt
 from .process_pair import ProcessPair
 from .results import Result
 from .sandbox.confinement import Confinement
@@ -29,6 +28,9 @@ def run_all(
     finished: Callable[[str, Result], None],
 ) -> None:
     """Call `finished`, in this thread, as each task ends. Whatever is raised stops them all."""
+    # It imports SymPy and IPython, for which a run with no notebook should not wait.
+    from .attempt import Attempt
+
     cancelled = threading.Event()
 
     def attempt(lab: Lab, submission: Submission) -> Result:

@@ -20,7 +20,8 @@ class QuestionResult:
     """One question. `reason` and `problem` are for the teacher, and the rest for the student.
 
     `advice` is what the visible checks said, and `deduction` what failing only them cost. `cause`
-    says why the checks could not use the answer.
+    says why the checks could not use the answer. Only a homework's answer has a `verdict` and a
+    `bad_line`, and one that is "unread" is for the teacher to mark.
     """
 
     earned: float
@@ -32,11 +33,13 @@ class QuestionResult:
     deduction: float = 0
     cause: str = ""
     is_blank: bool = False
+    verdict: str = ""
+    bad_line: str = ""
 
 
 @dataclass(frozen=True)
 class Result:
-    """One notebook's result. `problems`, for the teacher, and `advice` are keyed by cell.
+    """One file's result. `problems`, for the teacher, and `advice` are keyed by cell.
 
     `time_limit` is the limit in seconds if any code was stopped by it, and otherwise None.
     """

@@ -1,8 +1,8 @@
 """Tell a line that only restates a formula from one that works on it.
 
 A line restates a formula if crossing out parts of the line leaves that formula. The two are known
-to be equal, so the comparison can be coarse: an outline has no signs, numerical factors, subscripts,
-transposes or order, and each name that the givens define is written out.
+to be equal, so the comparison can be coarse: an outline has no signs, numerical factors,
+subscripts, transposes or order, and each name that the givens define is written out.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -96,7 +96,7 @@ class Chain(NamedTuple):
         return simpler if simpler.verdict == outcome.verdict else outcome
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def _outcomes(*step: object) -> list[Outcome]:
     """A cache, so that adding a line rechecks no earlier one. It is empty for a new step."""
     return []

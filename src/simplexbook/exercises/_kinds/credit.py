@@ -1,8 +1,8 @@
 """What an answer to a homework's question has earned, and an answer that earns all of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextvars import copy_context
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sympy as sp
 
@@ -15,7 +15,6 @@ from .._feedback.mark import Mark, Verdict
 from .._feedback.outlines import outline, restates
 from .._feedback.reading import with_backslashes
 from .algebra import Algebra
-from .choices import WrongLine
 from .exercise import BLANK, Exercise
 from .solve import Solve
 
@@ -56,12 +55,11 @@ def credit_for(exercise: Exercise, answer: str) -> Credit:
     return Credit(mark.verdict, _in_words(mark), next(bad, ""), has_a_step)
 
 
-def right_answer(exercise: Exercise) -> str:
-    """A right answer, as a student would type it. A `Number` gives that of its first round."""
-    data = exercise.data
-    if isinstance(exercise, Algebra | Solve):
-        return data["solution"]
-    if isinstance(exercise, WrongLine):
+def right_answer(data: Mapping[str, Any]) -> str:
+    """A right answer to an exercise's `data`, as it is typed. A number's is its first round's."""
+    if "solution" in data:
+        return data["solution"].strip()
+    if "replies" in data:
         return next(reply["answer"] for reply in data["replies"] if reply["verdict"] == "right")
     return ", ".join(f"{value:.12g}" for value in data["rounds"][0]["expected"])
 

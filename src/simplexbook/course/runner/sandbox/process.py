@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from multiprocessing.connection import wait
+from typing import Any
 
 from simplexbook.publish.errors import PublishError
 
@@ -66,7 +67,7 @@ class Process:
         self._end, theirs = socket.socketpair()
         self._end.settimeout(_SECONDS_BETWEEN_LOOKS)
         self._channel = Channel(self._end, self._give_up_if_due)
-        self._child = _CONTEXT.Process(
+        self._child = self._context().Process(
             target=_main, args=(module, theirs, self._folder, confinement)
         )
         try:
@@ -81,7 +82,7 @@ class Process:
 
     def ask(self, request: Message, seconds: float) -> Message:
         """The reply, or else one that says why none came."""
-        self._deadline, reply = time.monotonic() + seconds, {}
+        self._deadline, reply = self._now() + seconds, {}
         try:
             self._channel.send(request)
             reply = self._channel.receive()
@@ -112,6 +113,12 @@ class Process:
             os.close(descriptor)
         _remove(self._folder)
 
+    def _context(self) -> Any:
+        return _CONTEXT
+
+    def _now(self) -> float:
+        return time.monotonic()
+
     def _watch(self) -> None:
         """Enforce the limits until the process ends. Its children may run between requests."""
         while not wait([self._child.sentinel], _SECONDS_BETWEEN_LOOKS):
@@ -119,7 +126,7 @@ class Process:
         self._kill(Stop.DIED)
 
     def _give_up_if_due(self) -> None:
-        if time.monotonic() > self._deadline or self._cancelled.is_set():
+        if self._now() > self._deadline or self._cancelled.is_set():
             self._kill(Stop.TIME)
         if self.stop:
             raise EOFError
