@@ -62,6 +62,7 @@ with sp.evaluate(False):
     [
         ("a = np.arange(6.0).reshape(2, 3).T.astype('f4')", "a, a.flags.f_contiguous"),
         ("a = [np.int64(3), np.array(2), np.str_('é'), np.array(['a', 1], object)]", "a"),
+        ("a = np.finfo('f2'), np.iinfo('i1'), slice(2), range(3)", "a"),
         ("a = np.zeros(2); b = a; c = {0.5: a}", "a.fill(1), b, c"),
         ("a = np.arange(12).reshape(3, 4).copy(); b = a[::-1, 1]", "a.__imul__(2), b"),
         ("a = np.ones((3, 4), order='F').cumsum(0).copy('F'); b = a[1:, 2]", "b.fill(0), a"),

@@ -206,6 +206,8 @@ class _Pickler(pickle.Pickler):
             return values.view, (value.base, value.shape, offset, strides)
         if isinstance(value, np.generic):
             return values.scalar, (_saved(value),)
+        if isinstance(value, np.finfo):
+            return np.finfo, (value.dtype.name,)
         if isinstance(value, np.random.Generator):
             bits: Any = value.bit_generator
             return values.generator, (bits.state, bits.seed_seq.state)
