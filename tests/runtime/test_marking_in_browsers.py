@@ -64,6 +64,14 @@ ENDLESS = {
     ),
     "recursion through C": (NESTED, "crash", "nest too deeply"),
 }
+# tests/site/test_answers.py waits for the real ten seconds.
+HURRY_THE_NEXT_LIMIT = """() => {
+  const wait = setTimeout;
+  window.setTimeout = (act, time) => {
+    if (time === 10_000) [window.setTimeout, time] = [wait, 2000];
+    return wait(act, time);
+  };
+}"""
 DAMAGE = {
     "NumPy patched": "np.allclose = lambda *a, **k: True",
     "a function's code replaced": "sb.softmax.__code__ = (lambda z: z).__code__",
@@ -109,6 +117,8 @@ def test_endless_recursion_is_an_ordinary_error(page):
 
 @pytest.mark.parametrize(("code", "kind", "words"), ENDLESS.values(), ids=ENDLESS)
 def test_it_is_stopped_and_the_next_check_works(page, code, kind, words):
+    if "seconds" in words:
+        page.evaluate(HURRY_THE_NEXT_LIMIT)
     error = page.evaluate(ASK, marking(CODE, f"print('σ', 1)\n{code}"))
     assert error.get("kind") == kind and words in error["message"], error
     assert error["output"] == "σ 1\n"
@@ -116,6 +126,7 @@ def test_it_is_stopped_and_the_next_check_works(page, code, kind, words):
 
 
 def test_the_page_goes_on_during_an_endless_loop_and_requests_keep_their_order(page):
+    page.evaluate(HURRY_THE_NEXT_LIMIT)
     events = page.evaluate(
         """async (requests) => {
           await simplexbookPython.start();
