@@ -6,11 +6,13 @@ from recording import add_recorded_values
 
 from simplexbook.publish.browser import NoBrowserError, chromium
 
+RARE_COLLECTIONS = "--js-flags=--min-semi-space-size=64 --single-threaded-gc"
+
 
 @pytest.fixture(scope="session")
 def browser():
     try:
-        with chromium() as running:
+        with chromium(RARE_COLLECTIONS) as running:
             yield running
     except NoBrowserError as error:
         pytest.skip(str(error))

@@ -50,12 +50,12 @@ class NoBrowserError(PublishError):
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     """A headless Chromium, which ends with the block."""
     with sync_playwright() as playwright:
         program = _find(playwright)
         try:
-            browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
+            browser = playwright.chromium.launch(executable_path=program, args=_FLAGS + flags)
         except Error as error:
             reason = error.message.partition("\n")[0]
             raise PublishError(f"{program} did not start ({reason}). {_REMEDIES}") from error
