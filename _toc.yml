@@ -43,4 +43,5 @@ parts:
       - file: course/syllabus
       - file: course/lectures
       - file: course/labs
+      - file: course/homework
       - file: course/publishing
