@@ -13,6 +13,7 @@ from simplexbook.publish.errors import PublishError
 from simplexbook.publish.notebooks import cache
 from simplexbook.publish.notebooks.files import code_cells, write_notebook
 from simplexbook.publish.notebooks.plan import TOO_SLOW, plan_of, store_plan
+from simplexbook.publish.notebooks.privacy import PRIVATE
 from simplexbook.publish.site import serve
 
 # A cell, what it needs, and the names that it binds.
@@ -29,6 +30,12 @@ CELLS = [
     ("model = 1; del d; model", [], "model d"),
     ("word = open('mine.txt').read()", ["the file mine.txt"], "word"),
     ("np.set_printoptions(5); word", [], "%print"),
+    ("marks = open('../marks.csv').read()", [PRIVATE], "marks"),
+    ("shout = [marks.upper()]", [PRIVATE], "shout"),
+    ("import glob\nfirst = open(glob.glob('*.tsv')[0]).read()", [PRIVATE], "glob first"),
+    ("key = open('.key').read()", [PRIVATE], "key"),
+    ("import os\nos.environ['A'] = 'a'; public = 1", [], "os public"),
+    ("token = os.environ['A']", [PRIVATE], "token"),
     ("%%capture\ninner = 1", ["IPython"], "inner"),
     ("display({'image/svg+xml': '<svg/>'}, raw=True)", ["Jupyter's display"], ""),
     ("class Odd:\n def __reduce__(self): print('noise'); 1 / 0\nodd = Odd()", [], "Odd odd"),
@@ -44,6 +51,8 @@ def built(tmp_path_factory):
     book = Book(write_book(root, a=[text("# A"), *(code(source) for source, *_ in CELLS)]))
     (root / "chapters/helper.py").write_text("class Model:\n def fit(self): pass")
     (root / "chapters/mine.txt").write_text("mine")
+    for name in ("marks.csv", "chapters/unnamed.tsv", "chapters/.key"):
+        (root / name).write_text("secret")
     (notebook,) = cache.with_outputs(book, book.notebooks, root / "out", trust_stored=False)
     write_notebook(notebook, root / "out/html/_sources/chapters/a.ipynb")
     return book, notebook, root / "out/html"
@@ -89,6 +98,9 @@ def test_the_index_comes_from_the_cache_with_all_that_each_cell_changed(ask, mon
     assert cells[6]["binds"]["model"] == {"needs": ["helper"]}
     assert cells[9]["binds"]["d"] == {"deleted": True}
     assert [unpack(cells[n]["binds"]["b"], None, {}, {})[0].sum() for n in (1, 2)] == [0, 1]
+    bound = {name: entry for cell in cells for name, entry in cell["binds"].items()}
+    for name in ("marks", "shout", "first", "key", "token"):
+        assert bound[name] == {"needs": [PRIVATE]}
 
 
 def test_a_page_waits_for_values_and_hears_of_a_failure(ask, monkeypatch):

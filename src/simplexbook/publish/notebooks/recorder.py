@@ -20,6 +20,8 @@ from simplexbook._cells import settings
 from simplexbook._cells.libraries import needs_of
 from simplexbook._cells.names import Names, names_in
 
+from .privacy import CONNECTIONS, PRIVATE, takes_private_data
+
 LOG = "cells.jsonl"
 UNRECORDED = "a notebook, since the build could not record it"
 
@@ -48,7 +50,7 @@ class Recorder:
         self.packer: Any = None
         self.opened: list[tuple[str, int]] = []
         self.modules: set[str] = set()
-        self.depth, self.start = 0, 0.0
+        self.depth, self.start, self.is_private = 0, 0.0, False
         shell.events.register("pre_run_cell", self._before)
         shell.events.register("post_run_cell", self._after)
         sys.addaudithook(self._audit)
@@ -56,12 +58,14 @@ class Recorder:
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
         if event == "open" and self.depth and isinstance(args[0], str | os.PathLike):
             self.opened.append((str(args[0]), args[2]))
+        self.is_private |= event in CONNECTIONS
 
     def _before(self, _: Any) -> None:
         # A magic such as %%capture runs a cell within the cell.
         self.depth += 1
         if self.depth == 1:
             self.opened, self.modules, self.start = [], set(sys.modules), time.process_time()
+            self.is_private = False
 
     def _after(self, result: Any) -> None:
         self.depth = max(self.depth - 1, 0)
@@ -84,13 +88,14 @@ class Recorder:
         self.packer.sources.append(python)
         names = names_in(python, lambda name: self._entry(name).get("reads", ()))
         reads = sorted(names.reads & self.bound.keys())
-        needs = self.packer.needs_in(names) | self._files_read()
+        needs = self.packer.needs_in(names) | self._needs_from_outside(python)
         # A module may be imported by its name in quotes, as `importlib.resources.files` does.
         quoted = re.findall(r"""\(\s*["']([\w.]+)["']""", python)
         needs |= needs_of(sys.modules.keys() - self.modules & set(quoted))
         # The page has a `display` of its own.
         needs.update(*(self._entry(name).get("needs", ()) for name in reads if name != "display"))
         needs |= {"IPython"} if names.reads & _OF_IPYTHON - self.bound.keys() else set()
+        self.is_private = PRIVATE in needs
         used = [self.bound[name].value for name in reads]
         binds = self._bind(names)
         used += [self.bound[name].value for name in binds if name in self.bound]
@@ -145,21 +150,23 @@ class Recorder:
         mark = {"mark": fingerprint} if fingerprint else {}
         if name in names.imports:
             return _Bound(value, "", self.packer.pack_import(names.imports[name], name) | mark)
+        if self.is_private and not name.startswith("%"):
+            return _Bound(value, fingerprint, {"needs": [PRIVATE]})
         return _Bound(value, fingerprint, self.packer.pack(value) | mark)
 
     def _keep(self, file: str, content: bytes) -> None:
         if not (self.folder / file).exists():
             (self.folder / file).write_bytes(gzip.compress(content, compresslevel=3, mtime=0))
 
-    def _files_read(self) -> set[str]:
-        """The chapter's own files: those in its folder, or that its code names. Not a library's."""
-        written, needs = set(), set()
+    def _needs_from_outside(self, python: str) -> set[str]:
+        """Private data, or the files in the chapter's folder or named by it. Not a library's."""
+        written, read, sources = set(), [], "\n".join(self.packer.sources)
         for name, flags in self.opened:
-            path = self.home / name
-            is_own = path.is_relative_to(self.home) and not path.is_relative_to(sys.prefix)
-            is_named = path.suffix and any(path.name in source for source in self.packer.sources)
             if flags & (os.O_WRONLY | os.O_RDWR):
-                written.add(path)
-            elif (is_own or is_named) and path not in written and path.suffix not in _OF_CODE:
-                needs |= {f"the file {path.name}"} if path.is_file() else set()
-        return needs
+                written.add(self.home / name)
+            elif self.home / name not in written and not name.endswith(_OF_CODE):
+                read.append(name)
+        if self.is_private or takes_private_data(python, read, self.home, sources):
+            return {PRIVATE}
+        named = [path for name in read if (path := self.home / name).name in sources]
+        return {f"the file {path.name}" for path in named if path.suffix and path.is_file()}
