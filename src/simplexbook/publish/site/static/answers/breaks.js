@@ -32,8 +32,8 @@ export function placeAt(code, { clientX, clientY }) {
   const distances = charactersOf(code).map(([text, offset]) => {
     range.setStart(text, offset);
     range.setEnd(text, offset + 1);
-    const { left, top, bottom } = [...range.getClientRects()].at(-1) ?? range.getBoundingClientRect();
-    return 1000 * Math.round(Math.abs((top + bottom) / 2 - clientY)) + Math.abs(left - clientX);
+    const { x, y, height } = [...range.getClientRects()].at(-1) ?? range.getBoundingClientRect();
+    return 1000 * Math.round(Math.abs(y + height / 2 - clientY)) + Math.abs(x - clientX);
   });
   return distances.indexOf(distances.reduce((a, b) => Math.min(a, b)));
 }

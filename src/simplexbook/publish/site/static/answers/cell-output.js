@@ -20,13 +20,14 @@ function errorOutput({ name, message, line, trace }, source) {
   const words = [code && `Line ${line}: ${code}`, message ? `${name}: ${message}` : name];
   const fold = element("details", { class: "code" }, element("summary", {}, "Traceback"));
   fold.append(failureOutput(trace));
-  return [failureOutput(words.filter(Boolean).join("\n")), ...(trace ? [fold] : [])];
+  const addsNothing = !trace || (trace.split("\n").length <= 2 && trace.endsWith(code));
+  return [failureOutput(words.filter(Boolean).join("\n")), ...(addsNothing ? [] : [fold])];
 }
 
 const SHOW = {
   text: (text) => printed(text, "stream"),
   warning: (text) => printed(text, "stderr"),
-  latex: (text) => element("div", { class: "output" }, typesetLatex(text)),
+  latex: (text) => typesetLatex(text) ?? printed(text, "stream"),
 };
 
 export function outputsOf({ outputs, error }, source) {

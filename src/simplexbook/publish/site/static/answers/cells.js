@@ -100,6 +100,11 @@ function mountCell(box, label, chapter) {
     status.dataset.state = state;
   }
 
+  async function prepare() {
+    if (!chapter.isReady) await bar.during((update) => chapter.notebook().prepare(update));
+    chapter.isReady = true;
+  }
+
   async function run() {
     const text = field.input.value;
     if (latest?.text === text && !latest.isOver) return;
@@ -108,7 +113,12 @@ function mountCell(box, label, chapter) {
     showNote();
     let stale;
     try {
-      const result = await bar.during((update) => chapter.notebook().run(key, text, update));
+      await prepare();
+      if (latest !== mine) return;
+      const result = await bar.during((update) =>
+        chapter.notebook().run(key, text, (state) => state.preparing && update(state)),
+      );
+      mine.wasStale = result.state === "done" && result.stale.includes(key);
       stale = result.stale;
       if (latest === mine) showOutput(result.state, outputsOf(result, text));
       if (latest === mine && text === field.input.value) field.mark(result.error?.line);
@@ -118,7 +128,7 @@ function mountCell(box, label, chapter) {
       const parts = [...outputsOf({ outputs }), failureOutput(error.message)];
       if (latest === mine) showOutput("failed", parts);
     }
-    Object.assign(mine, { isOver: true, wasStale: stale?.includes(key) });
+    mine.isOver = true;
     chapter.markStale(stale);
     showNote();
   }
@@ -144,15 +154,16 @@ function mountCell(box, label, chapter) {
     run();
   }
 
-  /** A failure is reported when the reader presses Run. Tabbing past a cell fetches nothing. */
-  const prepare = () => bar.during((update) => chapter.notebook().prepare(update)).catch(() => {});
-  field.input.addEventListener("click", prepare, { once: true });
-  field.input.addEventListener("input", prepare, { once: true });
+  // Tabbing past a cell fetches nothing. A failure is reported when the reader presses Run.
+  for (const type of ["click", "input"]) {
+    field.input.addEventListener(type, () => prepare().catch(() => {}), { once: true });
+  }
   field.editor.addEventListener("keydown", runOnShortcut, { capture: true });
 
   const shortcut = { title: "Ctrl+Enter", "aria-keyshortcuts": "Control+Enter Shift+Enter" };
   const buttons = [button("Run", run, shortcut), button("Reset", reset), edit.swap];
-  const tools = element("div", { class: "cell-tools" }, ...buttons, remark, bar.element, field.keys);
+  const tools = element("div", { class: "cell-tools" }, ...buttons);
+  tools.append(remark, bar.element, field.keys);
   // A practice form in the stored output announces its own replies.
   stored?.setAttribute("aria-live", "off");
   place.replaceChildren(field.label, field.editor, tools, field.help, edit.warning);
@@ -190,7 +201,8 @@ function mountFixed(box) {
 export function mountCells() {
   const page = document.querySelector("[data-chapter]")?.dataset.chapter;
   if (!page) return;
-  const index = new URL(`_static/cells/${page.split("/").map(encodeURIComponent).join("/")}.json`, root);
+  const path = page.split("/").map(encodeURIComponent).join("/");
+  const index = new URL(`_static/cells/${path}.json`, root);
   const marks = new Map();
   let notebook;
   const chapter = {

@@ -15,7 +15,7 @@ function dropMarkup({ data }) {
   });
 }
 
-/** The formula, typeset. What cannot be typeset is shown as its text. */
+/** The formula as an element, or null if it cannot be typeset. */
 export function typesetLatex(text) {
   try {
     const { input, mathjax } = MathJax._;
@@ -30,8 +30,8 @@ export function typesetLatex(text) {
     const formula = mathjax.mathjax.document(document, jax).convert(text.replace(DELIMITED, "$2"));
     // This adds the styles of any letters that the page has not used yet.
     MathJax.startup.document.reset().updateDocument();
-    return element("div", { class: "cell-latex", tabindex: 0 }, formula);
+    return element("div", { class: "output cell-latex", tabindex: 0 }, formula);
   } catch {
-    return element("div", { class: "highlight" }, element("pre", {}, text));
+    return null;
   }
 }
