@@ -12,9 +12,9 @@ RIGHT = [
     ("1.8", r"X^\top p - X^\top \sigma(X\theta) - \alpha\theta"),
     ("1.9", "= q - q^2\n= 1/4 - (2q - 1)^2/4\n<= 1/4"),
     ("1.9", "q(1-q) ≤ ((q + 1 - q)/2)^2 = 1/4"),
-    ("2.7", "P^T 1 - Q^T 1"),
-    ("2.7", r"(P-Q)^\top \mathbf{1}"),
-    ("2.7", "(1^T (P - Q))^T"),
+    ("2.7", "X^T P diag(w) - X^T Q diag(w)"),
+    ("2.7", r"X^\top (P-Q) \operatorname{diag}(w)"),
+    ("2.7", "(diag(w) (P - Q)^T X)^T"),
     ("3.7", "Theta (p - q)"),
     ("3.7", r"\Theta p - \Theta \operatorname{softmax}(\Theta^\top x)"),
     ("3.8", "2 s^2 log r = (x-a)^2 - (x-b)^2\nx = (2 s^2 ln(r) + b^2 - a^2)/(2(b - a))"),
@@ -24,7 +24,7 @@ WRONG = [
     ("1.7", "z = log((m + n)/m)"),
     ("1.8", "X (p - q) - α θ"),
     ("1.9", "= 1/4 + (q - 1/2)^2\n<= 1/4"),
-    ("2.7", "(P - Q) 1"),
+    ("2.7", "diag(w) X^T (P - Q)"),
     ("3.7", "Θ^T (p - q)"),
     ("3.7", "p - q"),
     ("3.8", "x = (a + b)/2 + s log(r)/(b - a)"),
@@ -33,7 +33,7 @@ UNFINISHED = [
     ("1.7", "e^z = m/(n - m)"),
     ("1.8", "∇_θ ℓ - α θ"),
     ("1.9", "<= 1/4"),
-    ("2.7", "Σ_i (p_i - q_i)"),
+    ("2.7", "Σ_i X_i (p_i - q_i)^T diag(w)"),
 ]
 CASES = {"right": RIGHT, "wrong": WRONG, "unfinished": UNFINISHED}
 
