@@ -18,7 +18,8 @@ UNUSED = re.compile(
     r"""(^|/)(tests|benchmarks|__pyinstaller|_pyinstaller|_examples)/ | \.(dist-info|data)/
     | _tests\.cpython | \.(pyi|pxd|h|c|a)$ | ^isympy
     | ^numpy/f2py/
-    | ^sympy/(physics|stats|categories|crypto|diffgeom|holonomic|liealgebras)/
+    | ^sympy/(stats|categories|crypto|diffgeom|holonomic|liealgebras)/
+    | ^sympy/physics/(?!__init__|matrices|units/)  # simplify and solve import the units
     | ^sympy/parsing/(latex|autolev|c|fortran)/""",
     re.VERBOSE,
 )
