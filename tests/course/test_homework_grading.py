@@ -2,20 +2,24 @@
 
 import csv
 import json
+import shutil
 import subprocess
 import sys
 from collections import Counter
 
 import pytest
-from books import REPOSITORY, snapshot
+from books import REPOSITORY, snapshot, write_chapter
 from bs4 import BeautifulSoup
 from platforms import table
-from sample_homework import answer_file, write_homework_book
+from sample_homework import answer_file, homework_cells, write_homework_book
 from sample_lab import answered, command, rows_of, save, zipped
 
+from simplexbook.course.homework.source import Homework
 from simplexbook.course.homework.versions import VERSIONS, version_of
 from simplexbook.course.runner import answer_pool, marker
 from simplexbook.course.runner.sandbox.status import Stop
+from simplexbook.publish.book import Book
+from simplexbook.publish.errors import PublishError
 
 GRADE = ["grade", "all.zip", "--out", "g.csv", "--roster", "r.csv", "--gradebook", "up.csv"]
 NAMES = dict(enumerate(["Ant", "Bee", "Cod", "Doe", "Elk", "Fox", "Gnu", "Hen"], start=101))
@@ -151,7 +155,7 @@ def test_a_doubtful_id_waits_for_the_teacher(book, asked):
         "its ID, nobody, is not in the roster",
         "its ID, elk, is that of Elk (ID 105)",
         "it has no ID | q3 is for you to mark: the file has no ID, so the student's numbers are "
-        "not known",
+        "not known. Typed: " + files[106]["answers"]["3"],
         "",
         "unmatched: it fits no one student of the roster | its ID, who, is not in the roster",
     ]
@@ -222,6 +226,33 @@ def test_homework_needs_no_confinement_and_loads_nothing_of_the_labs(book):
     )
     subprocess.run([sys.executable, "-c", script], cwd=book, check=True, capture_output=True)
     assert rows_of(book / "g.csv")["a.json"]["score"] == "10"
+
+
+def test_a_book_without_sources_is_told_what_helps(book, monkeypatch, capsys):
+    shutil.rmtree(book / "course")
+    assert command(book, "grade", ".", "--out", "g.csv") == 1
+    assert "simplexbook init" in capsys.readouterr().err
+    monkeypatch.setattr("simplexbook.course.labs.lab.own_book", lambda: Book(book))
+    assert command(book, "grade", ".", "--out", "g.csv") == 1
+    assert "repository" in (said := capsys.readouterr().err) and "simplexbook init" not in said
+
+
+@pytest.mark.parametrize(
+    ("place", "source", "cause"),
+    [
+        (0, "Homework 1", "first cell must start"),
+        (2, "### Question 1: no marks", "cell 3 must start like"),
+        (3, "1 / 0", "cell 4 fails with ZeroDivisionError"),
+        (3, 'Number("2", 1, figures=3)', 'numbered "1"'),
+    ],
+)
+def test_a_faulty_source_is_refused_with_its_cell(tmp_path, place, source, cause):
+    cells = homework_cells()[:4]
+    cells[place].source = source
+    write_chapter(tmp_path / "hw.ipynb", cells)
+    homework = Homework(tmp_path / "hw.ipynb")
+    with pytest.raises(PublishError, match=cause):
+        assert homework.title and homework.questions
 
 
 def test_a_marker_is_stopped_by_the_time_that_it_has_worked():

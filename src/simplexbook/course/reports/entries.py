@@ -9,7 +9,7 @@ from simplexbook.publish.errors import PublishError
 from simplexbook.publish.files import digest
 
 from ..homework.answer_file import AnswerFile
-from ..homework.source import Homework
+from ..homework.source import Homework, Question
 from ..homework.versions import normalised_id
 from ..inbox.assignments import Assignment, Assignments, Work
 from ..inbox.intake import NotANotebook
@@ -102,6 +102,15 @@ class Entry:
         return {n: m for n, m in marks.items() if m.verdict == "unread" and n not in self.written}
 
     @property
+    def answers_to_mark(self) -> list[tuple[Question, str, str]]:
+        """Each undecided question, with what was typed and why it is undecided."""
+        if not self.answer_file:
+            return []
+        (homework, file), marks = self.answer_file, self.undecided
+        questions = (question for question in homework.questions if question.column in marks)
+        return [(q, file.typed(q.name), marks[q.column].reason) for q in questions]
+
+    @property
     def awaits_an_id(self) -> bool:
         return bool(self.id_doubt) and self.is_id_accepted is None
 
@@ -116,7 +125,10 @@ class Entry:
     @property
     def problems(self) -> list[str]:
         found = [self.refusal, NOT_YET * self.is_waiting, *self.warnings, self.id_doubt]
-        found += [f"{name} is for you to mark: {m.reason}" for name, m in self.undecided.items()]
+        found += [
+            f"{question.column} is for you to mark: {why.rstrip('.')}. Typed: {typed[:200]}"
+            for question, typed, why in self.answers_to_mark
+        ]
         if self.result:
             in_checks = {name: mark.problem for name, mark in self.result.marks.items()}
             found += by_cause(in_checks | self.result.problems)

@@ -57,10 +57,7 @@ def lists_to_review(entries: Sequence[Entry]) -> dict[str, Sequence[Item]]:
             f"{_whose(entry)}: {entry.id_doubt}" for entry in entries if entry.awaits_an_id
         ],
         "Answers for you to mark. Type each mark under its question": [
-            _to_mark(entry, question)
-            for entry in entries
-            for question in (entry.answer_file[0].questions if entry.answer_file else ())
-            if question.column in entry.undecided
+            _to_mark(entry, *answer) for entry in entries for answer in entry.answers_to_mark
         ],
     }
 
@@ -69,13 +66,13 @@ def _whose(entry: Entry) -> str:
     return f"{entry.student}, {entry.path}" if entry.student else entry.path
 
 
-def _to_mark(entry: Entry, question: Question) -> list[str]:
+def _to_mark(entry: Entry, question: Question, typed: str, reason: str) -> list[str]:
     assert entry.answer_file
-    file, reason = entry.answer_file[1], entry.undecided[question.column].reason
+    version = entry.answer_file[1].version_of(question.name)
     return [
         f"{_whose(entry)}, {question.column}, out of {question.marks:g}: {reason}",
-        *_quoted("typed:", file.typed(question.name)),
-        *_quoted("right:", question.right_answer(file.version_of(question.name))),
+        *_quoted("typed:", typed),
+        *_quoted("right:", question.right_answer(version)),
     ]
 
 
