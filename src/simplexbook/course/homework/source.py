@@ -46,9 +46,6 @@ class Question:
         exercise: Any = self.exercise
         if exercise.data["kind"] != "number":
             return []
-        if not hasattr(exercise, "_round_at"):
-            stored = exercise.data["rounds"]
-            return [stored[n % len(stored)] for n in range(VERSIONS)]
         return [exercise._round_at(version) for version in range(VERSIONS)]
 
     def data_at(self, version: int) -> dict[str, Any]:

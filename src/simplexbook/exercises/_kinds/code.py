@@ -69,10 +69,10 @@ class Code(Exercise):
             hints,
             name=solution.__name__,
             starter=f"def {solution.__name__}{inspect.signature(solution)}:\n    return ...\n",
-            solution=_source(solution),
-            cases=_source(cases),
-            provided=[_source(function) for function in provided],
-            mistakes=[[_source(function), why] for function, why in mistakes],
+            solution=source_of(solution),
+            cases=source_of(cases),
+            provided=[source_of(function) for function in provided],
+            mistakes=[[source_of(function), why] for function, why in mistakes],
             without=[*_NOT_IN_A_BROWSER, *without],
             memory=memory,
             tolerance=tolerance,
@@ -86,7 +86,7 @@ class Code(Exercise):
         return Program(self.data["solution"], self._define(self.data["solution"]))
 
     def _prompt(self) -> Note:
-        names = ["np", "sb", *map(_function_name, self.data["provided"])]
+        names = ["np", "sb", *map(function_name, self.data["provided"])]
         *first, last = (name for name in names if name not in self.data["without"])
         barred = [name for name in self.data["without"] if "." in name]
         limit = f", but not {' or '.join(barred)}" if barred else ""
@@ -102,7 +102,7 @@ class Code(Exercise):
 
     def _define(self, source: str) -> Callable:
         exec(source, names := self._namespace())
-        return names[_function_name(source)]
+        return names[function_name(source)]
 
     def _mark(self, answer: Any) -> Mark:
         printing = Printing()
@@ -241,13 +241,13 @@ class Program:
         return f"```python\n{self.source}```"
 
 
-def _source(function: Callable) -> str:
+def source_of(function: Callable) -> str:
     if function.__name__ == "<lambda>":
         raise TypeError("an exercise keeps its functions as source, so write each with def")
     return textwrap.dedent(inspect.getsource(function))
 
 
-def _function_name(source: str) -> str:
+def function_name(source: str) -> str:
     """Return the name of the last function that `source` defines."""
     return ast.parse(source).body[-1].name  # type: ignore[attr-defined]
 

@@ -1,22 +1,23 @@
 """Exercises whose answer is a number, or a list of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simplexbook.algebra._api import Line, Naming, Unreadable, html_text, read_numbers
+from simplexbook.algebra._api import Line, Naming, Unreadable, read_numbers
 
 from .._feedback.equalities import doubt_in, mark_chains, mark_working
 from .._feedback.mark import Mark, Note, said, tell, unread, with_remarks, with_statuses
-from .._feedback.rounding import HUGE, agreeing, bands, mark_values
+from .._feedback.rounding import HUGE, agreeing, mark_values
+from .code import source_of
 from .exercise import Exercise, find, too_early
+from .rounds import Draw, Mistakes, Names, Round, grid_text, listed, stored_form
 
-Mistakes = Sequence[tuple[ArrayLike, str]]
-Names = Sequence[str | Sequence[str]]
-Round = tuple[str, ArrayLike, Mistakes] | tuple[str, ArrayLike, Mistakes, Names]
+_STORED = 4
 _ONLY_ARITHMETIC = "In the working before your answer, only the arithmetic was checked."
 
 
@@ -25,6 +26,11 @@ class Number(Exercise):
 
     `mistakes` pairs wrong values with what went wrong. `fresh` holds further rounds, each a
     question, its answer, its mistakes and, if they differ, its names.
+
+    `pose` returns such a round, or None to reject its arguments, which are drawn from the lists in
+    `vary`. It is kept as source, and may use only `np`, `sb` and `math`. `first` holds tuples of
+    arguments for rounds that come before the drawn ones. With no `expected`, the first of them is
+    the numbers in the text.
 
     `names` holds the labels that the answer may carry, as in `q = 0.9`. A list among them names one
     part of the answer, so `[["mean", "mu"], ["variance"]]` lets two numbers come in either order.
@@ -36,7 +42,7 @@ class Number(Exercise):
     def __init__(
         self,
         number: str,
-        expected: ArrayLike,
+        expected: ArrayLike | None = None,
         *,
         figures: int | None,
         hints: Sequence[str] = (),
@@ -44,13 +50,51 @@ class Number(Exercise):
         fresh: Sequence[Round] = (),
         names: Names = (),
         units: Sequence[str] = (),
+        pose: Callable[..., Round | None] | None = None,
+        vary: Mapping[str, Iterable] | None = None,
+        first: Sequence[tuple] = (),
     ) -> None:
-        posed = [(*given, names)[:4] for given in [("", expected, mistakes), *fresh]]
-        rounds = [_round(figures, *given) for given in posed]  # type: ignore[arg-type]
-        self._declare(number, hints, figures=figures, rounds=rounds, units=_listed(units, "units"))
+        if (pose is None) != (vary is None) or (first and pose is None):
+            raise TypeError("pose and vary go together, and first needs them")
+        if expected is None and (pose is None or mistakes or fresh):
+            raise TypeError("expected is missing; only pose can take its place, with its mistakes")
+        given: list[Round] = [] if expected is None else [("", expected, mistakes), *fresh]
+        rounds = [stored_form(one, figures, names) for one in given]
+        data: dict[str, Any] = {"figures": figures, "units": listed(units, "units")}
+        if pose is not None and vary is not None:
+            source, grid = source_of(pose), grid_text(vary)
+            draw = Draw(source, grid, figures, rounds)
+            for values in first:
+                if (posed := draw.pose(*values)) is None:
+                    raise ValueError(f"pose rejects {values}, which is in first")
+                rounds.append(stored_form(posed, figures, names))
+            data |= {"pose": source, "vary": grid, "fixed": len(rounds)}
+            data["names"] = listed(names, "names")
+            drawn = draw.first(max(_STORED - len(rounds), 1))
+            rounds += [stored_form(one, figures, names) for one in drawn]
+        self._declare(number, hints, rounds=rounds, **data)
 
     def _load(self) -> None:
         self._round = 0
+
+    @cached_property
+    def _draw(self) -> Draw:
+        data = self.data
+        return Draw(data["pose"], data["vary"], data["figures"], data["rounds"][: data["fixed"]])
+
+    @property
+    def _opening(self) -> str:
+        """The question of round 0 as HTML, if that round was drawn, and so is not in the text."""
+        return self.data["rounds"][0]["html"] if self.data.get("fixed") == 0 else ""
+
+    def _round_at(self, n: int) -> dict[str, Any]:
+        """Return the stored form of round n. Once the grid is used up, its rounds come again."""
+        stored = self.data["rounds"]
+        if n < len(stored) or "pose" not in self.data:
+            return stored[n % len(stored)]
+        place = n - self.data["fixed"]
+        drawn = self._draw.first(place + 1)
+        return stored_form(drawn[place % len(drawn)], self.data["figures"], self.data["names"])
 
     def _prompt(self) -> Note:
         count, figures = np.size(self.data["rounds"][0]["expected"]), self.data["figures"]
@@ -61,15 +105,18 @@ class Number(Exercise):
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         bundle = super()._repr_mimebundle_(**options)
+        if self._opening:
+            bundle["text/html"] = f"<p>{self._opening}</p>{bundle['text/html']}"
         if len(self.data["rounds"]) > 1:
-            call = f'from simplexbook.exercises import fresh; fresh("{self.data["number"]}")'
+            call = f'fresh("{self.data["number"]}"'
             bundle["text/html"] += (
-                f"<p>For other numbers, run <code>{call}</code> in a new cell.</p>"
+                f"<p>For other numbers, run <code>from simplexbook.exercises import fresh; {call})"
+                f"</code> in a new cell. <code>{call}, 0)</code> brings these back.</p>"
             )
         return bundle
 
     def _mark(self, answer: Any) -> Mark:
-        current, figures = self.data["rounds"][self._round], self.data["figures"]
+        current, figures = self._round_at(self._round), self.data["figures"]
         expected, typed = np.ravel(current["expected"]), None
         try:
             if isinstance(answer, str):
@@ -99,55 +146,19 @@ class Number(Exercise):
         return replace(mark, reading=with_statuses(lines, []))
 
 
-def fresh(number: str) -> Mark:
-    """Pose a numeric exercise again with other numbers. `check` then marks against those."""
+def fresh(number: str, round: int | None = None) -> Mark:
+    """Pose a numeric exercise again with other numbers. `check` then marks against those.
+
+    This is the next round, unless you name one. Round 0 has the numbers in the text.
+    """
     exercise = find(number)
     if exercise is None:
         return too_early(number)
     if not isinstance(exercise, Number) or len(exercise.data["rounds"]) == 1:
         return tell("unread", f"Exercise {number} has no other numbers.")
-    exercise._round = (exercise._round + 1) % len(exercise.data["rounds"])
-    question = exercise.data["rounds"][exercise._round]["question"]
-    return tell("unread", question or "Back to the numbers in the text.")
-
-
-def _round(
-    figures: int | None, question: str, expected: ArrayLike, mistakes: Mistakes, names: Names
-) -> dict:
-    """Return the stored form of one question, with its answer, mistakes, names and `bands`."""
-    wanted = np.array(_short(expected, figures))
-    known: list = [[_short(value, figures), why] for value, why in mistakes]
-    if not np.isfinite(wanted).all():
-        raise ValueError(f"expected is {expected!r}; pass finite numbers")
-    for value, why in known:
-        if len(value) != wanted.size or agreeing(wanted, figures).holds(np.array(value)).all():
-            raise ValueError(f"the mistake {why!r} must differ from the answer, and have its shape")
-    parts = sum(not isinstance(name, str) for name in names)
-    if parts and wanted.size % parts:
-        raise ValueError(f"names has {parts} parts, which cannot share {wanted.size} numbers")
-    table = [
-        {"low": low.item(), "high": high.item(), **mark.to_data()}
-        for (low, high), mark in (bands(wanted, known, figures) if wanted.size == 1 else ())
-    ]
-    return {
-        "question": question,
-        "html": html_text(question),
-        "expected": wanted.tolist(),
-        "mistakes": known,
-        "names": _listed(names, "names"),
-        "bands": table,
-    }
-
-
-def _listed(words: Names, argument: str) -> list:
-    if isinstance(words, str):
-        raise TypeError(f"{argument} is one string; pass a list of them")
-    return [word if isinstance(word, str) else list(word) for word in words]
-
-
-def _short(values: ArrayLike, figures: int | None) -> list[float]:
-    """Keep few enough digits that a fitted value is stored alike on every machine."""
-    digits = 11 if figures is None else figures + 2
-    return [
-        float(f"{round(x, 14):.{digits}g}") + 0.0 for x in np.ravel(values).astype(float).tolist()
-    ]
+    if round is not None and not (isinstance(round, int) and round >= 0):
+        raise ValueError(f"round is {round!r}; pass a whole number, from 0")
+    turn = exercise._round + 1 if round is None else round
+    posed, exercise._round = exercise._round_at(turn), turn
+    is_in_text = posed is exercise.data["rounds"][0] and not exercise._opening
+    return tell("unread", "Back to the numbers in the text." if is_in_text else posed["question"])

@@ -77,6 +77,13 @@ def _read(exercise: dict[str, Any], answer: str) -> dict[str, str]:
     return as_read(asked._read(answer)).to_data()
 
 
+def _pose(exercise: dict[str, Any], round: int) -> dict[str, Any]:
+    """Reply with a round of a numeric exercise, as the page holds its first few."""
+    asked = _loaded(json.dumps(exercise))
+    assert isinstance(asked, Number)
+    return asked._round_at(round)
+
+
 def _stopped(reason: str) -> dict[str, str]:
     return Mark("unread", [quoted(reason)]).to_data()
 
@@ -89,6 +96,7 @@ def _loaded(data: str) -> Exercise:
 ACTIONS: dict[str, Callable[..., dict[str, Any]]] = {
     "mark": _mark,
     "read": _read,
+    "pose": _pose,
     "practice.read": _practice.read,
     "practice.entries": _practice.entries,
     "practice.mark": _practice.mark,
