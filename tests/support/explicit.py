@@ -80,7 +80,8 @@ class Explicit:
         if isinstance(expr, sp.Derivative):
             held_here = (*held, *map(head, expr.variables))
             body = self.write(expr.expr, scope, held_here)
-            slope = body.diff(*(self.write(by, scope, held_here) for by in expr.variables))
+            variables = (self.write(by, scope, held_here) for by in expr.variables)
+            slope = body.diff(*variables, simplify=False)
             return self.write(slope, {}, held)
         if isinstance(expr, sp.IndexedBase | sp.Idx):
             return expr
@@ -156,7 +157,8 @@ def largest_gap(left, right, given=(), sign="=", supposed=(), size=3, seed=0):
         [value for expr in exprs for value in explicit.instances(expr) if value != 0]
         for exprs in ([difference(left, right)], constraints, bounds)
     ]
-    entries = {e: sp.Dummy() for e in sorted(sp.Tuple(*groups).atoms(sp.Indexed), key=str)}
+    indexed = sorted(sp.Tuple(*groups).atoms(sp.Indexed), key=str)
+    entries = {entry: sp.Symbol(f"entry_number_{n}") for n, entry in enumerate(indexed)}
     gaps, zeros, margins = ([e.xreplace(entries) for e in exprs] for exprs in groups)
     margins = [margin for margin in margins if margin.free_symbols]
     scalars = sp.Tuple(*gaps, *zeros, *margins).free_symbols - set(entries.values())
@@ -165,7 +167,7 @@ def largest_gap(left, right, given=(), sign="=", supposed=(), size=3, seed=0):
     point = rng.uniform(0.1, 0.4, len(unknowns))
 
     def function(exprs):
-        return sp.lambdify([unknowns], exprs, [INDICATORS, "scipy", "numpy"])
+        return sp.lambdify([unknowns], exprs, [INDICATORS, "scipy", "numpy"], docstring_limit=0)
 
     if zeros or margins:
         equal, above = function(zeros), function(margins)

@@ -7,6 +7,7 @@ quotient, and a definition is evaluated where it is used. So each of the two che
 import math
 import random
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import TypeVar
 
@@ -55,6 +56,7 @@ class Evaluator:
     def __init__(self, givens: Givens) -> None:
         self.givens = givens
         self._formulas: dict[sp.Basic, Formula] = {}
+        self._ends: dict[sp.Idx, tuple[Formula, Formula]] = {}
         self._interned: dict = {}
 
     def value(self, expr: sp.Expr, point: EvalPoint, scope: IndexValues) -> Number:
@@ -65,11 +67,13 @@ class Evaluator:
             raise Undefined from None
 
     def ends(self, index: sp.Idx, point: EvalPoint, scope: IndexValues) -> tuple[float, float]:
-        lower, upper = index.lower, index.upper
-        return (
-            -math.inf if lower.is_infinite else self._whole(lower)(point, scope),
-            math.inf if upper.is_infinite else self._whole(upper)(point, scope),
-        )
+        if index not in self._ends:
+            self._ends[index] = self._end(index.lower, -math.inf), self._end(index.upper, math.inf)
+        lower, upper = self._ends[index]
+        return lower(point, scope), upper(point, scope)
+
+    def _end(self, end: sp.Expr, infinity: float) -> Formula:
+        return (lambda *_: infinity) if end.is_infinite else self._whole(end)
 
     def scopes(
         self, indices: Sequence[sp.Idx], point: EvalPoint, scope: IndexValues
@@ -411,6 +415,8 @@ def _generic_function(call: sp.Expr) -> Callable[[list[Number], EvalPoint], Numb
     source, bounds = random.Random(call.name), assumed_bounds(call.func)
     waves = [[source.uniform(-2, 2) for _ in range(1 + len(call.args))] for _ in range(_WAVES)]
     arrays = {arg: n for n, arg in enumerate(call.args) if isinstance(arg, sp.IndexedBase)}
+    names, variable = {array: str(array) for array in arrays}, variable_of(call)
+    is_unbounded = bounds == Bounds()
 
     def function(arguments: list[Number], point: EvalPoint) -> Number:
         mp, value = point.mp, point.mp.zero
@@ -418,15 +424,16 @@ def _generic_function(call: sp.Expr) -> Callable[[list[Number], EvalPoint], Numb
         for wave, (phase, *rates) in enumerate(waves):
             angle = phase + mp.fdot(zip(rates, arguments, strict=False))
             for array, position in arrays.items():
-                angle += _weight(f"{call.name} {wave} {position} {array}")
+                angle += _weight(f"{call.name} {wave} {position} {names[array]}")
                 for entry, offset in point.offsets.items():
                     if entry[0][0] == array:
                         angle += offset * _weight(f"{call.name} {wave} {position} {entry[1]}")
-            value += point.look_up((variable_of(call), (wave,))) * mp.sin(angle)
-        return value if bounds == Bounds() else mp.exp(value) * (-1 if bounds.upper == 0 else 1)
+            value += point.look_up((variable, (wave,))) * mp.sin(angle)
+        return value if is_unbounded else mp.exp(value) * (-1 if bounds.upper == 0 else 1)
 
     return function
 
 
+@lru_cache(maxsize=4096)
 def _weight(label: str) -> float:
     return random.Random(label).uniform(-2, 2)
