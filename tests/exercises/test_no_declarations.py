@@ -20,8 +20,8 @@ from simplexbook.exercises import check_working
         ("q_k = exp(z_k)/sum_j exp(z_j); L = -log q_y", "∂L/∂z_k", "q_k - δ_{ky}", "q_k - 1"),
         ("P is n×n; rows of P sum to 1", "1^T P 1", "n", "1"),
         ("sum_k m_k = N", "sum_k (m_k + 1)", "N + K", "2N"),
-        ("Z = XW + b", "∂L/∂b", "sum_i ∂L/∂Z_i", "∂L/∂Z"),
-        ("", "TP*FN", "FN*TP", "TN*FP"),
+        ("Z = XW + b", "∂L/∂b", "sum_i ∂L/∂Z_i", "sum_i (∂L/∂Z_i)^T"),
+        ("", "TP*FN", "FN*TP", "FN*FN"),
     ],
 )
 def test_a_slip_is_not_mended_by_reading_the_letters_otherwise(given, left, right, slip):
@@ -51,8 +51,10 @@ def test_a_doubtful_reading_gets_no_verdict(working):
         ("log prod_i p_i = sum_i log p_i", "unfinished"),
         ("sqrt(x^2) = x", "wrong"),
         ("∇_x x^T A x = 2 A x", "wrong"),
-        ("sum_k p_k (z_k + c) = c + sum_k p_k z_k", "wrong"),
-        ("(diag(q) - q q^T) 1 = 0", "wrong"),
+        ("sum_k p_k (z_k + c) = c + sum_k p_k z_k", "unread"),
+        ("(diag(q) - q q^T) 1 = 0", "unread"),
+        ("x^T Σ^{-1} μ = μ^T Σ^{-1} x", "unread"),
+        ("sqrt(σ^2/n) = σ/sqrt(n)", "unread"),
     ],
 )
 def test_the_given_that_a_step_lacks_can_be_typed(working, verdict):

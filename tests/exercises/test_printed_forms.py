@@ -42,7 +42,6 @@ DOUBTS = [
     ("", "D_x (x^2) = 2x", "D_x may be a derivative"),
     ("", "∂(x^T x)/∂x_p = 2 x_p", "x_p may be an entry of x"),
     ("", "∂ tr(A)/∂A_{11} = 1", "A_11 may be an entry of A"),
-    ("a = σ(Wx)", "a (1 - a) = a - a^2", "cannot be multiplied"),
     ("y ~ Bernoulli(q)", "E[x^2] = E[x]^2", "x could be random"),
     ("", r"\operatorname*{argmax}_k z_k = 1", "The place of an extreme value"),
     ("", "arg max_k z_k = 1", "The place of an extreme value"),
@@ -88,18 +87,3 @@ def test_unchecked_notation_that_begins_a_working_is_refused_by_name(first, name
     mark = check_working(f"{first}\n= x^2/2")
     assert mark.verdict == "unread"
     assert name in str(mark)
-
-
-def test_an_unspecified_function_that_is_transposed_gets_no_verdict():
-    mark = check_working("∇_z (g(z)^T g(z)) = 2 (∂/∂z (g(z)))^T g(z)", "z is a vector")
-    assert mark.verdict == "unread"
-    assert "what shape g has" in str(mark)
-
-
-def test_a_letter_that_is_a_scalar_when_plain_and_a_vector_when_bold_gets_no_verdict():
-    given = r"m_1 = \mathbf{w}^T \mathbf{m}_1; m_2 = \mathbf{w}^T \mathbf{m}_2"
-    given += r"; \mathbf{S} = (\mathbf{m}_2 - \mathbf{m}_1)(\mathbf{m}_2 - \mathbf{m}_1)^T"
-    working = r"(m_2 - m_1)^2 = (\mathbf{w}^T (\mathbf{m}_2 - \mathbf{m}_1))^2"
-    mark = check_working(working + r" = \mathbf{w}^T \mathbf{S} \mathbf{w}", given)
-    assert mark.verdict == "unread"
-    assert "both a scalar and an array" in str(mark)

@@ -237,13 +237,16 @@ class Derivation:
         """
         ranges, lines = that_apply(self._ranges, self._exprs(), self.given), self._lines()
         signs = [line.sign for line in lines[1:]]
+        conditions = dict.fromkeys(fact for side in self._found.sides for fact in side.given)
         try:
             chain = {
                 "lines": [to_data(line.expr) for line in lines],
                 "as_written": [line.as_written for line in lines],
                 "reasons": [step.reason for step in self.steps],
-                "given": [to_data(fact) for fact in (*self.given, *ranges)],
+                "given": [to_data(fact) for fact in (*self.given, *conditions, *ranges)],
             }
+            if conditions and len(self._found.statements) > 1:
+                return {}  # each holds for its own statement, and two may contradict each other
             if set(signs) - {"="} or self._found.supposed:
                 if not (goal := self._found.conclusion):
                     return {}

@@ -13,6 +13,8 @@ from ._typesetter.layout import Line
 
 _MOST_TRIES = 3
 _PROBABILITIES = ("p", "q", "y", "t", "w", "pi", "P", "Q", "Y", "T")
+_SYMMETRIC = ("Sigma", "Lambda", "S", "K", "H")
+_POSITIVE = ("p", "q", "n", "N", "sigma", "lambda", "eta", "tau", "epsilon")
 
 Facts = tuple[sp.Rel, ...]
 
@@ -21,11 +23,13 @@ class Missing(NamedTuple):
     """With these `facts` among the givens, the step holds.
 
     They are `implied` if they only say that the step's logarithms and roots are real. Textbooks
-    leave that out, so such a step is unfinished, and not wrong.
+    leave that out, so such a step is unfinished, and not wrong. Nor is it wrong if the facts are
+    what its letters usually stand for, such as a symmetric Σ: then it `is_usual`.
     """
 
     facts: Facts
     implied: bool = False
+    is_usual: bool = False
 
     @property
     def typed(self) -> str:
@@ -51,7 +55,13 @@ def missing_given(
         if facts and holds(facts):
             return Missing(facts, implied=True)
     defined = {fact.lhs for fact in given if isinstance(fact, sp.Eq)}
-    guesses = (facts for facts in _guesses(used, defined) if not set(facts) <= set(given))
+    usual = tuple(fact for fact in dict.fromkeys(_usual(used, defined)) if fact not in given)
+    if usual and holds(usual):
+        for fact in usual:
+            fewer = tuple(other for other in usual if other != fact)
+            usual = fewer if fewer and holds(fewer) else usual
+        return Missing(usual, is_usual=True)
+    guesses = (facts for facts in _guesses(used, defined) if not set(facts) <= {*given, *usual})
     return next((Missing(facts) for facts in islice(guesses, _MOST_TRIES) if holds(facts)), None)
 
 
@@ -63,7 +73,7 @@ def _definitions(sides: Sequence[sp.Expr], given: Sequence[sp.Rel]) -> list[sp.E
         values = [
             fact.rhs
             for fact in given
-            if isinstance(fact, sp.Eq) and _is_variable(fact.lhs)
+            if isinstance(fact, sp.Eq) and (_is_variable(fact.lhs) or fact.lhs.is_Function)
             if names_in(fact.lhs) - _index_names(fact.lhs) <= names
         ]
     return values
@@ -97,29 +107,46 @@ def _domain(expr: sp.Basic) -> Iterator[sp.Rel]:
             yield sp.Rel(inside, sp.S.Zero, sign, evaluate=False)
 
 
-def _guesses(expr: sp.Basic, defined: set[sp.Expr]) -> Iterator[Facts]:
-    """Symmetric matrices, variables that are not negative, and probabilities that sum to 1."""
+def _symmetries(expr: sp.Basic, defined: set[sp.Expr]) -> dict[str, sp.Rel]:
     arrays = sorted(expr.atoms(Array) - defined, key=str)
     squares = [a for a in arrays if len(a.args) == 3 and a.args[1] == a.args[2]]
-    symmetries = [sp.Eq(a, Transpose(a), evaluate=False) for a in squares]
+    return {a.args[0].name: sp.Eq(a, Transpose(a), evaluate=False) for a in squares}
+
+
+def _guesses(expr: sp.Basic, defined: set[sp.Expr]) -> Iterator[Facts]:
+    """Symmetric matrices, and variables that are not negative."""
+    symmetries = tuple(_symmetries(expr, defined).values())
     yield from combinations(symmetries, 1)
-    yield from [tuple(symmetries)] * (len(symmetries) > 1)
+    yield from [symmetries] * (len(symmetries) > 1)
     signed = [n for n in expr.atoms(sp.Abs, sp.Pow) if not (n.is_Pow and n.exp.doit().is_integer)]
     inside = (node for part in signed for node in _variables(part.args[0]))
     if variables := sorted(set(inside), key=str):
         yield tuple(sp.Ge(variable, 0, evaluate=False) for variable in variables)
-    for array in (a for a in arrays if a.args[0].name in _PROBABILITIES and expr.has(Ones, sp.Sum)):
+
+
+def _usual(expr: sp.Basic, defined: set[sp.Expr]) -> Iterator[sp.Rel]:
+    """A covariance is symmetric, a scale or a factor in a log is positive, and p sums to 1."""
+    for name, symmetry in _symmetries(expr, defined).items():
+        yield from [symmetry] * (name.partition("_")[0] in _SYMMETRIC)
+    for scalar in sorted(expr.free_symbols - defined, key=str):
+        if scalar.is_Symbol and scalar.is_real and not scalar.is_integer:
+            yield from [sp.Gt(scalar, 0, evaluate=False)] * (scalar.name in _POSITIVE)
+            yield from [sp.Lt(scalar, 1, evaluate=False)] * (scalar.name in ("p", "q"))
+    for factor in (part for fact in _domain(expr) for part in sp.Mul.make_args(fact.lhs)):
+        factor = factor.base if factor.is_Pow and factor.exp == -1 else factor
+        if _is_variable(factor) and factor not in defined:
+            yield sp.Gt(factor, 0, evaluate=False)
+    arrays = sorted(expr.atoms(Array) - defined, key=str)
+    for array in (a for a in arrays if a.args[0].name in _PROBABILITIES and expr.has(Ones)):
         rows = array if len(array.args) == 3 else Transpose(array)
         ones = Ones() if len(array.args) == 3 else sp.S.One
-        yield (sp.Eq(MatrixProduct(rows, Ones()), ones, evaluate=False),)
+        yield sp.Eq(MatrixProduct(rows, Ones()), ones, evaluate=False)
     summed = {index for node in expr.atoms(sp.Sum) for index in node.variables}
     entries = [e for e in expr.atoms(sp.Indexed) if e.indices[-1] in summed & {*open_indices(e)}]
-    entries = list(
-        {e.base: e for e in sorted(entries, key=str) if e.base.name in _PROBABILITIES}.values()
-    )
-    totals = [sp.Eq(total(entry, entry.indices[-1]), 1, evaluate=False) for entry in entries]
-    yield from combinations(totals, 1)
-    yield from [tuple(totals)] * (len(totals) > 1)
+    taken = names_in(*(head for head in defined if _is_variable(head)))
+    named = {e.base.name: e for e in sorted(entries, key=str) if e.base.name not in taken}
+    for entry in (named[name] for name in _PROBABILITIES if name in named):
+        yield sp.Eq(total(entry, entry.indices[-1]), 1, evaluate=False)
 
 
 def _variables(expr: sp.Basic) -> Iterator[sp.Expr]:

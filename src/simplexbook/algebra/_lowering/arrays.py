@@ -55,6 +55,10 @@ class InnerProduct(Notation):
     """InnerProduct(a, b): ⟨a, b⟩, the sum of the products of matching entries."""
 
 
+class Image(Notation):
+    """φ(x), for an unspecified function whose value is the `Array` φ. Its arguments follow that."""
+
+
 class Transpose(Notation):
     """Transpose(a)."""
 

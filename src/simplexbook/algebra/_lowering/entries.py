@@ -76,6 +76,9 @@ class Entries:
                 return ONE
             case arrays.Identity():
                 return _delta(i, j)
+            case arrays.Image():
+                arguments = (part for arg in expr.args[1:] for part in self._passed(arg))
+                return sp.Function(inside.args[0].name)(i, *arguments)
             case arrays.Transpose():
                 return self(inside, j, i)
             case arrays.Upper():
@@ -124,6 +127,16 @@ class Entries:
             case sp.Subs() if any(self.shapes.of(by) != SCALAR for by in expr.args[1]):
                 raise Unsupported("a bar can set a scalar or one entry, and not a whole array")
         return rebuilt(expr, [self(arg, i, j) for arg in expr.args])
+
+    def _passed(self, argument: sp.Expr) -> list[sp.Basic]:
+        """A function of a named array takes its base, and one of a row also takes the subscript."""
+        if self.shapes.of(argument) == SCALAR:
+            return [self(argument)]
+        if isinstance(argument, arrays.Upper | arrays.Entry):
+            return [*argument.args[1:], *self._passed(argument.args[0])]
+        if not isinstance(argument, Array):
+            raise Unsupported("an unspecified function takes only a named array; give it a letter")
+        return [argument.args[0]]
 
     def _product(self, factors: Sequence[sp.Expr], i: sp.Expr, j: sp.Expr) -> sp.Expr:
         """(AB)ᵢⱼ = Σₖ Aᵢₖ Bₖⱼ. A diagonal factor needs no sum."""

@@ -59,6 +59,8 @@ class Forms:
             case arrays.Ones() | arrays.Identity():
                 size = None if first.is_Dummy else first
                 return size, ONE if isinstance(expr, arrays.Ones) else size
+            case arrays.Image():
+                return self.sizes(first)
             case arrays.Transpose():
                 return self.sizes(first)[::-1]
             case chance.Variance() | chance.Covariance():

@@ -14,8 +14,8 @@ from .chance import OneHot
 from .entries import Entries
 from .probability import without_chance
 from .shapes import ONE, SCALAR, Shape, ShapeError, Shapes, as_typed
-from .special import SpecialMatrices, equal, property_of, with_ridge_sums
-from .trees import names_in, rewritten
+from .special import SpecialMatrices, property_of, with_ridge_sums
+from .trees import equal, names_in, rewritten
 
 
 class Lowered(NamedTuple):
@@ -98,10 +98,6 @@ class _Lowering:
 
     def _shape_of(self, fact: sp.Rel) -> Shape:
         """In a given such as q > c, a scalar stands for each entry."""
-        is_circular = fact.is_Equality and isinstance(fact.lhs, Array) and fact.rhs.has(fact.lhs)
-        if is_circular and self.shapes.of(fact.rhs) == SCALAR:
-            name = fact.lhs.args[0]
-            raise Unsupported(f"{name} names both a scalar and an array; rename one of them")
         if isinstance(fact.rhs, Property) or self.shapes.of(fact.rhs) == SCALAR:
             return self.shapes.of(fact.lhs)
         if self.shapes.of(fact.lhs) == SCALAR and not isinstance(fact, sp.Eq):

@@ -123,6 +123,8 @@ class Shapes:
                 return Shape(expr.args[0])
             case Identity():
                 return Shape(expr.args[0], expr.args[0])
+            case arrays.Image():
+                return self.of(expr.args[0])
             case arrays.Transpose():
                 return self.of(expr.args[0]).flipped
             case arrays.MatrixProduct():

@@ -15,15 +15,11 @@ from .._prover.prove import prove
 from .arrays import Array, Entry, Property, Transpose, Upper
 from .entries import Entries
 from .shapes import Shape
-from .trees import open_indices, product, rewritten, total
+from .trees import equal, open_indices, product, rewritten, total
 
 _DEFINITE = ("positive definite", "positive semidefinite")
 _RANK = sp.Symbol("rank", integer=True, positive=True)
 _TERMS = sp.Symbol("terms", integer=True, positive=True)
-
-
-def equal(left: sp.Expr, right: sp.Expr) -> sp.Rel:
-    return sp.Eq(left, right, evaluate=False)
 
 
 def property_of(fact: sp.Rel) -> tuple[sp.Expr, str] | None:

@@ -43,6 +43,10 @@ def open_indices(expr: sp.Basic) -> list[sp.Idx]:
     return sorted((s for s in expr.free_symbols if isinstance(s, sp.Idx)), key=str)
 
 
+def equal(left: sp.Expr, right: sp.Expr) -> sp.Rel:
+    return sp.Eq(left, right, evaluate=False)
+
+
 def product(factors: Sequence[sp.Expr]) -> sp.Expr:
     flat = [part for factor in factors for part in sp.Mul.make_args(factor) if part != 1]
     return sp.Mul(*flat, evaluate=False)

@@ -8,6 +8,7 @@ spells one from text.
     μ₁, \mu_{1}         mu_1     w_{\text{ML}}           w_ML       Σ, \Sigma    Sigma
     W^{[1]}             W^[1]    W^{(2)}                 W^(2)      w^\star      w^*
 
+Where one text has both m and a bold m for different things, the bold one is mbold.
 An index is no tag: x^{(i)} and x_i are a row or an entry of the array x.
 """
 
@@ -16,11 +17,12 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from .._lowering.arrays import Array, Ones
+from .._lowering.arrays import Array, Image, Ones
 from .._lowering.calls import defined_name
 from .._lowering.forms import Forms
 from .._lowering.trees import names_in
@@ -131,6 +133,8 @@ class Vocabulary:
                 self._declare(part)
         elif isinstance(symbol, Array):  # what a bare x means beside the vectors x_i
             self.scalars[_spelled(symbol.args[0])] = symbol
+        elif isinstance(symbol, Image):
+            self.functions[_spelled(symbol.args[0].args[0])] = partial(Image, symbol.args[0])
         elif isinstance(symbol, Ones):
             self.ones = symbol
         elif isinstance(symbol, AppliedUndef):

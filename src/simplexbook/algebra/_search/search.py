@@ -67,6 +67,7 @@ class Search:
         }
         self._defined = {v for v in named - hidden - self._drawn if not is_call(v)}
         self._marks: list[int] = []
+        self._has_points: dict[tuple[int, ...], bool] = {}
         self._refuted: TrialSample | None = None
         self._finer: dict[tuple[TrialSample, int], TrialSample] = {}
 
@@ -124,11 +125,21 @@ class Search:
                 self._sides(sample, sample.point, scope)
 
     def _samples(self, trials: Iterable[Trial]) -> Iterator[TrialSample]:
+        """BBᵀ = C has no solution if B is too narrow, and finding that out is slow.
+
+        So large, unequal sizes are left out if sizes in that order have only ever failed.
+        """
         for trial in trials:
+            order = tuple(sorted({*trial.sizes}).index(size) for size in trial.sizes)
+            is_spare = any(order) and max(trial.sizes) > 3 and self.comparisons
+            if is_spare and not self._has_points.get(order, True):
+                continue
             try:
                 sample = TrialSample(self.space, trial, self.digits)
             except Undefined:
+                self._has_points.setdefault(order, False)
                 continue
+            self._has_points[order] = True
             self.points_found += 1
             yield sample
 

@@ -84,8 +84,8 @@ def _atom(printer: "Printer", expr: sp.Basic) -> str | None:
             first, *others = map(printer, expr.args[0].args[1:])
             head = notation.upper(_head(printer, expr.args[0]), first)
             return notation.lowered(head, ", ".join(others)) if others else head
-        case arrays.Property():
-            return notation.words(expr.args[0].name)
+        case arrays.Image():
+            return notation.call(printer(expr.args[0]), ", ".join(map(printer, expr.args[1:])))
         case sp.Abs() if FORMS.is_array(expr):
             return notation.call(notation.operator("abs"), printer(expr.args[0]))
     if type(expr) in _CALLS:

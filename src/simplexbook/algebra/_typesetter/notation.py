@@ -12,6 +12,7 @@ _NAME = re.compile(
     r"(?:_(?P<lower>[^_^]+))?(?:\^(?P<upper>[^_^]+))?"
 )
 _PRIMED = re.compile(r"([a-z]+)prime")
+_BOLD = re.compile(r"(?<=[a-zA-Z])bold(?=[_^]|$)")
 _RAISED = re.compile(r"\^\{[^{}]*\}(?:_\{[^{}]*\})?$")
 _CAPITALS = {"Sigma": "Σ", "Lambda": "Λ", "Phi": "Φ", "Psi": "Ψ", "Theta": "Θ", "Omega": "Ω"}
 _PAIRS = {"⟨⟩": (r"\langle ", r"\rangle "), "‖‖": (r"\lVert ", r"\rVert ")}
@@ -25,7 +26,8 @@ class Latex:
         """Undo the spelling that `_parser/vocabulary.py` describes."""
         if unprimed := _PRIMED.fullmatch(name):
             return f"{{{self.primed(self.name(unprimed[1], bold=bold), 1)}}}"
-        parts = _NAME.fullmatch(name)
+        name, is_bold = _BOLD.subn("", name)
+        parts, bold = _NAME.fullmatch(name), bold or bool(is_bold)
         if not parts or "\\" in name or not (bold or parts["font"] or parts["upper"]):
             spelled = sp.latex(sp.Symbol(name))
             return rf"\mathrm{{{spelled}}}" if spelled.isalpha() and len(spelled) > 1 else spelled
@@ -134,6 +136,9 @@ class Plain(Latex):
     def name(self, name: str, *, bold: bool = False) -> str:
         if unprimed := _PRIMED.fullmatch(name):
             return self.primed(self.name(unprimed[1]), 1)
+        if parts := _BOLD.split(name)[1:]:
+            letter = self.name(name.partition("bold")[0], bold=True)
+            return rf"\mathbf{{{letter}}}{parts[0]}"
         if bold and name in _CAPITALS:
             return _CAPITALS[name]
         if name == "ell":

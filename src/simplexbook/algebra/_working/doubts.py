@@ -1,14 +1,15 @@
 """Refuse to call a step false where the writer may well mean something else by it."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from .._advice import rounding
 from .._inequalities import Ordering
-from .._lowering.arrays import Array, Transpose, Upper
+from .._lowering.arrays import Array, Entry, Upper
 from .._lowering.chance import (
     Covariance,
     Distribution,
@@ -19,7 +20,8 @@ from .._lowering.chance import (
     Variance,
 )
 from .._lowering.trees import names_in, rewritten
-from .._parser.working import Side
+from .._parser.inference.dependence import slopes
+from .._parser.working import Side, Statement
 from .._typesetter.layout import Line
 from .steps import Finding
 
@@ -30,65 +32,95 @@ _A_FACT = re.compile(r"(?i)symmetr|\bsums?\b|normali[sz]|distribution|positive|n
 
 
 def doubted(
-    found: Finding, chain: Sequence[Side], others: Sequence[Side], undeclared: Collection[str]
+    found: Finding, statement: Statement, known: Collection[str], undeclared: Collection[str]
 ) -> Finding:
-    """`chain` is the statement of the false step, and `others` the rest of the working."""
+    """`found` is a step of `statement`. The steps that hold have used the `known` names."""
     if found.outcome.verdict != "false":
         return found
+    doubt = next(_in_words(found), "") or next(_in_letters(found, statement, known, undeclared), "")
+    return found.undecided(doubt.removesuffix(".")) if doubt else found
+
+
+def _in_words(found: Finding) -> Iterator[str]:
+    """The step may be meant loosely, or rest on what a textbook says once and then leaves out."""
     sides = [found.left.expr, found.right.expr]
-    is_equation = not isinstance(found.outcome, Ordering)
-    if is_equation and (rounded := rounding(sides, found.outcome.comparisons)):
-        return found.undecided(rounded.removesuffix("."))
-    if found.right.is_hedged or _has_a_constant(sides[0], sides[1], undeclared):
-        return found.undecided("it is not exact, and no approximation or open constant is checked")
+    if not isinstance(found.outcome, Ordering):
+        yield from filter(None, [rounding(sides, found.outcome.comparisons)])
+    if found.right.is_hedged:
+        yield "it is not exact, and no approximation or open constant is checked"
     if found.missing and _A_FACT.search(found.right.reason):
-        return found.undecided(f"a reason is no given. {found.missing.advice.removesuffix('.')}")
-    if operators := sorted(filter(_AN_OPERATOR.fullmatch, _marked(sides, undeclared))):
-        return found.undecided(
-            f"{operators[0]} may be a derivative. Write one with ∂, or declare D among the givens"
-        )
-    whole = {array.args[0].name for array in sp.Tuple(*sides, *found.given).atoms(Array)}
-    for entry in filter(None, map(_AN_ENTRY.fullmatch, sorted(names_in(*sides) & {*undeclared}))):
-        if entry[1] in whole and entry[1] in undeclared:
-            return found.undecided(
-                f"{entry[0]} may be an entry of {entry[1]}, or a name of its own. "
-                "Declare the shapes among the givens"
-            )
-    equations = [fact for fact in found.given if isinstance(fact, sp.Eq)]
-    defined = {_name(fact.lhs) for fact in equations}
-    for side in (found.left, found.right):
-        if not (name := _name(side.expr)) or name in defined:
-            continue
-        rest = [other.expr for other in chain if other != side]
-        is_a_head = (
-            found.kind == "step"
-            and side == chain[0]
-            and len(chain) > 2
-            and (name in undeclared or side.line == chain[1].line)
-            and name not in names_in(*rest, *equations)
-        )
-        everything = [*rest, *(other.expr for other in others), *found.given]
-        if is_a_head or (name in undeclared and name not in names_in(*everything)):
-            shown = Line(side.expr, True).plain()
-            return found.undecided(f"nothing says what {shown} is. Define it among the givens")
-    return found
+        yield f"a reason is no given. {found.missing.advice}"
+    if found.missing and found.missing.is_usual:
+        yield f"it needs more than the givens say. {found.missing.advice}"
 
 
-def doubted_function(found: Finding) -> Finding:
-    """An unspecified g(z) of a whole array is read as a scalar, but g(z)ᵀ means a vector."""
-    for node in sp.Tuple(found.left.expr, found.right.expr).atoms(Transpose):
-        call = node.args[0]
-        if isinstance(call, AppliedUndef) and any(isinstance(a, sp.IndexedBase) for a in call.args):
-            return found.undecided(f"nothing says what shape {call.func} has. Define it as a given")
-    return found
+def _in_letters(
+    found: Finding, statement: Statement, known: Collection[str], undeclared: Collection[str]
+) -> Iterator[str]:
+    """A counterexample takes each letter to be free, but the text may define it elsewhere."""
+    left, right, guessed = found.left.expr, found.right.expr, {*undeclared}
+    chain = statement.sides
+    both, equations = sp.Tuple(left, right), [fact for fact in found.given if fact.is_Equality]
+    entries = (entry for entry in both.atoms(sp.Indexed) if entry.rank == 1)
+    marked = {f"{e.base}_{e.indices[0]}" for e in entries if e.base.name in guessed}
+    for name in sorted(filter(_AN_OPERATOR.fullmatch, marked | (names_in(both) & guessed))):
+        yield f"{name} may be a derivative. Write one with ∂, or declare D among the givens"
+    whole = names_in(*sp.Tuple(both, *found.given).atoms(Array))
+    for entry in map(_AN_ENTRY.fullmatch, sorted(names_in(both) & guessed)):
+        if entry and entry[1] in whole & guessed and entry[0] not in whole & names_in(*equations):
+            either = f"{entry[0]} may be an entry of {entry[1]}, or a name of its own"
+            yield f"{either}. Declare the shapes among the givens"
+    is_recurrence = any(_shifts(fact) for fact in equations)
+    if is_recurrence and _shifts(both) - _shifts(sp.Tuple(*equations)):
+        yield "it may use a recurrence outside the range of its index. Give each term a letter"
+    for body, variable in slopes([both]):
+        if not _reached(variable, ()) & _reached(body, equations):
+            yield f"nothing says how {_shown(body)} depends on {_shown(variable)}. Add a given"
+    if found.kind == "step" and right == 0 and chain[2:] and any(slopes([chain[0].expr])):
+        yield "it is not always 0. To solve for where it is, put an equation under it"
+    unknown = guessed - {*known} - names_in(*equations) - _sizes(both)
+    is_first = found.kind == "step" and found.left == statement.sides[0]
+    new = names_in(both) - (names_in(left) if is_first else set())
+    means = {name for name in names_in(both) - names_in(*equations) if name.endswith("bar")}
+    for name in sorted((new & unknown) | (means & guessed)):
+        yield f"nothing says what {name} is. Define it among the givens"
+    name, rest = _name(left), [side.expr for side in chain if side != found.left]
+    is_a_head = is_first and not statement.name and chain[2:] and chain[0].line == chain[1].line
+    if name and name not in names_in(*rest, *equations) and (is_a_head or name in unknown):
+        yield f"nothing says what {_shown(left)} is. Define it among the givens"
+    calls = sp.Tuple(left, *equations).atoms(AppliedUndef)
+    defined = {fact.lhs.func for fact in equations}
+    unspecified = {call.name for call in calls if call.func not in defined} & guessed
+    before, after = (
+        _reached(sp.Tuple(*(body for body, _ in slopes(exprs))), equations)
+        for exprs in ([left], [right, *equations])
+    )
+    for name in sorted((before - after) & unspecified):
+        yield f"nothing says what function {name} is. Define it among the givens"
 
 
-def doubted_start(found: Finding, undeclared: Collection[str]) -> Finding:
-    """If the very first side is misshapen, the fault is as likely to be in how it was read."""
-    arrays = {array.args[0].name for array in found.right.expr.atoms(Array)}
-    if guessed := ", ".join(sorted(arrays & {*undeclared})):
-        return found.undecided(f"{found.outcome.obstacle}. Correct it, or declare {guessed}")
-    return found
+def _shown(expr: sp.Expr) -> str:
+    return Line(expr, True).plain()
+
+
+def _shifts(expr: sp.Basic) -> set[sp.Expr]:
+    """The subscripts such as t − 1."""
+    return {i for entry in expr.atoms(sp.Indexed, Entry) for i in entry.args[1:] if i.is_Add}
+
+
+def _sizes(expr: sp.Basic) -> set[str]:
+    """The names of the indices and sizes."""
+    return names_in(
+        *expr.atoms(sp.Idx), *(n for array in expr.atoms(Array) for n in array.args[1:])
+    )
+
+
+def _reached(expr: sp.Expr, equations: Sequence[sp.Rel]) -> set[str]:
+    """The variables in `expr`, and in the definitions that it uses, however indirectly."""
+    names = names_in(expr) - _sizes(expr)
+    for _, fact in product(equations, equations):
+        names |= names_in(fact) - _sizes(fact) if names & names_in(fact.lhs) else set()
+    return names
 
 
 def doubted_constants(
@@ -121,19 +153,6 @@ def _random(given: Sequence[sp.Rel]) -> set[str]:
     for _ in given:
         names |= names_in(*(fact.lhs for fact in given if names & names_in(fact.rhs)))
     return names
-
-
-def _marked(sides: Sequence[sp.Expr], undeclared: Collection[str]) -> set[str]:
-    """The undeclared names, and each undeclared array with its one subscript."""
-    entries = (e for e in sp.Tuple(*sides).atoms(sp.Indexed) if e.rank == 1)
-    marked = {f"{e.base}_{e.indices[0]}" for e in entries if e.base.name in undeclared}
-    return marked | (names_in(*sides) & {*undeclared})
-
-
-def _has_a_constant(left: sp.Expr, right: sp.Expr, undeclared: Collection[str]) -> bool:
-    """Whether the step brings in a term such as + C."""
-    terms = {_name(term) for term in sp.Add.make_args(right)} - names_in(left)
-    return any(re.fullmatch(r"C(?:_\d)?", name) for name in terms if name in undeclared)
 
 
 def _name(expr: sp.Expr) -> str:

@@ -15,9 +15,10 @@ from .._equations import SLOPES, check_consequence, role_of
 from .._language.syntax import Unsupported
 from .._lowering.lower import lower
 from .._lowering.shapes import ShapeError
+from .._lowering.trees import names_in
 from .._parser.left_sides import derivative_of
 from .._parser.working import Side, Statement, relation
-from .doubts import doubted, doubted_constants, doubted_function, doubted_start
+from .doubts import doubted, doubted_constants
 from .judged import Judged
 from .steps import Finding, Judge, remembered
 
@@ -53,6 +54,7 @@ class _Walk:
         self.statements, self.by = statements, by
         self.known = {f.right: f for f in known if f.kind == "step" and f.status != "supposed"}
         self.above: list[sp.Basic] = list(above)
+        self.used: set[str] = set()
 
     def findings(self) -> Iterator[Finding]:
         for n, statement in enumerate(self.statements):
@@ -71,6 +73,7 @@ class _Walk:
         is_a_slope = sp.Tuple(*exprs).has(*SLOPES) or derivative_of(statement.name)
         if exprs[-1] != 0 and is_a_slope:
             self.above.append(sp.Eq(exprs[-1], 0, evaluate=False))
+            self.used |= names_in(*exprs)
 
     def _cases(self, cases: Sequence[Statement]) -> Iterator[Finding]:
         """x = 0 or x = 3."""
@@ -90,8 +93,6 @@ class _Walk:
         for side in statement.sides:
             chain.append(side)
             if side not in self.known and (misshapen := self._shape_of(side)):
-                if side == self.statements[0].sides[0]:
-                    misshapen = doubted_start(misshapen, self.by.undeclared or ())
                 found.append(misshapen._replace(left=chain[-2:][0], sign=side.sign))
                 chain.clear()
             elif len(chain) > 1:
@@ -116,8 +117,6 @@ class _Walk:
 
     def _step(self, chain: list[Side], statement: Statement, below: Sequence[Statement]) -> Finding:
         found, (left, right) = self.by.step(chain), chain[-2:]
-        if found.status == "fails" and (in_doubt := doubted_function(found)) is not found:
-            return in_doubt
         if not found.is_bad or found.outcome.stopped or found.outcome.verdict == "misshapen":
             return found
         is_last = right == statement.sides[-1]
@@ -159,12 +158,10 @@ class _Walk:
     def _doubted(self, found: Finding, statement: Statement) -> Finding:
         if self.by.undeclared is None:
             return found
-        others = [side for one in self.statements if one != statement for side in one.sides]
-        found = doubted_constants(found, [*statement.sides, *others], self.by.undeclared)
-        if found.status != "fails":
-            return found
-        chain = [Side(sp.S.Zero, 0)] * bool(statement.name) + list(statement.sides)
-        return doubted(found, chain, others, self.by.undeclared)
+        sides = [side for one in self.statements for side in one.sides]
+        found = doubted_constants(found, sides, self.by.undeclared)
+        self.used |= set() if found.is_bad else names_in(found.left.expr, found.right.expr)
+        return doubted(found, statement, self.used, self.by.undeclared)
 
     def _completes_a_system(self, equation: sp.Basic, below: Sequence[Statement]) -> bool:
         """Whether the next equation needs both this one and those above, as under x + y = 3."""

@@ -12,6 +12,7 @@ from .._parser import Unreadable, Vocabulary
 from .._parser.declarations import Declared, read_declarations, readings
 from .._parser.working import Draft, Side, Statement, draft
 from .._parser.working.estimates import without_estimates
+from .conventions import rereadings
 from .judged import Judged
 from .minus_signs import Joined, best_joined
 from .statements import judge
@@ -68,16 +69,25 @@ def _judge_as_typed(working: str, given: str, judge_for: JudgeFor, most: int | N
 
     for other in others if found.verdict in ("right", "wrong") and not found.more else ():
         with suppress(Unreadable):
-            if _is_overturned(found, _settled(drafted, other, quietly, None)):
+            is_tried = found.fault or not other.is_unlikely
+            if is_tried and _is_overturned(found, _settled(drafted, other, quietly, None)):
                 question = _question(found, declared, other)
                 return Checked(Judged(found.statements), declared, *question)
+    is_wrong = found.verdict == "wrong"
+    for statements, words in rereadings(found.statements, working + given) if is_wrong else ():
+        if _is_overturned(found, judge(statements, quietly(tuple(declared.given)))):
+            question = f"Line {found.fault.right.line} holds only if {words}."  # type: ignore[union-attr]
+            return Checked(Judged(found.statements), declared, question)
     return Checked(found, declared)
 
 
 def _is_overturned(found: Judged, other: Judged) -> bool:
     """A reading in which the shapes do not fit is not what the writer of a right working meant."""
+    if found.fault:
+        so_far = [f for f in other.findings if f.right.start <= _failing(found)]
+        return bool(so_far) and not any(finding.is_bad for finding in so_far)
     fits = all(finding.outcome.verdict != "misshapen" for finding in other.findings)
-    return fits and {found.verdict, other.verdict} == {"right", "wrong"}
+    return fits and other.verdict == "wrong"
 
 
 def _question(found: Judged, declared: Declared, other: Declared) -> tuple[str, tuple[str, ...]]:

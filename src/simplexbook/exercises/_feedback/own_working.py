@@ -1,14 +1,17 @@
 """Tell the reader what was found in a working of their own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
+
+import sympy as sp
 
 from simplexbook.algebra._api import (
     LATEX,
     PLAIN,
     Checked,
+    Declared,
     Finding,
     Judge,
     Judged,
@@ -21,6 +24,7 @@ from simplexbook.algebra._api import (
 )
 
 from .causes import cause
+from .causes.matrices import of_matrices
 from .limit import finished, in_time
 from .mark import Mark, Note, quoted, said, unread
 from .reading import with_backslashes
@@ -59,7 +63,29 @@ def check_working(working: str, given: str = "") -> WorkingMark:
 
 def checked(working: str, given: str, most: int | None = None) -> Checked:
     reader = partial(Judge, is_answer=True)
-    return judge_text(with_backslashes(working), with_backslashes(given), reader, most)
+    result = judge_text(with_backslashes(working), with_backslashes(given), reader, most)
+    findings = _with_shapes_doubted(result.found.findings, result.declared)
+    return result._replace(found=result.found._replace(findings=findings))
+
+
+def _with_shapes_doubted(findings: Sequence[Finding], declared: Declared) -> list[Finding]:
+    """Inferred shapes that do not fit may have been misread, unless a usual slip explains it.
+
+    Then nothing is called wrong. Under an equation that is being solved, they have fitted so far.
+    """
+    first = next((f for f in findings if f.status in ("fails", "supposed")), None)
+    if not first or first.outcome.verdict != "misshapen":
+        return list(findings)
+    left, right = first.left.expr, first.right.expr
+    guessed = {letter.name for letter in declared.inferred if letter.kind not in ("index", "size")}
+    names = ", ".join(sorted(guessed & {str(s) for s in sp.Tuple(left, right).atoms(sp.Symbol)}))
+    if not names or (left != right and any(of_matrices(right, [left], first.given))):
+        return list(findings)
+    doubt = first.undecided(f"{first.outcome.obstacle}. Correct it, or declare {names}")
+    later = "it depends on how the line above is read"
+    return [
+        doubt if f is first else f.undecided(later) if f.status == "fails" else f for f in findings
+    ]
 
 
 def shown(found: Judged, verdict: Any = "unread", *notes: Note, **more: Any) -> WorkingMark:

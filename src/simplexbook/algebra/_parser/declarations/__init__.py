@@ -16,18 +16,20 @@ from .phrases import Clause
 from .rows import clauses
 from .table import SymbolTable
 
-_MOST_READINGS = 3
+_MOST_READINGS = 4
 
 
 class Declared(NamedTuple):
     """The `symbols`, in the form that `parse` takes, and the relations among them.
 
-    `inferred` says how each letter that was not declared has been read.
+    `inferred` says how each letter that was not declared has been read. A reading that
+    `is_unlikely` is tried only if the working is wrong in the likeliest.
     """
 
     symbols: list[Any]
     given: list[sp.Rel]
     inferred: tuple[Inferred, ...] = ()
+    is_unlikely: bool = False
 
 
 def read_declarations(given: str, working: str = "") -> Declared:
@@ -52,13 +54,14 @@ def _read(given: str, working: str, choices: Choices) -> tuple[Declared, list[Ch
         with reading(text):
             refuse_if_too_long(text)
     declared, doubts = _cached(given, working, choices)
-    return Declared(list(declared.symbols), list(declared.given), declared.inferred), doubts
+    symbols, facts = list(declared.symbols), list(declared.given)
+    return Declared(symbols, facts, declared.inferred, choices.columns), doubts
 
 
 @lru_cache(maxsize=32)
 def _cached(given: str, working: str, choices: Choices) -> tuple[Declared, list[Choices]]:
     with reading(given):
-        table, found = SymbolTable(f"{given}\n{working}"), list(map(Clause.of, clauses(given)))
+        table, found = SymbolTable(given, working), list(map(Clause.of, clauses(given)))
         for phrase, groups in sorted(found, key=lambda clause: clause.turn):
             phrase.declare(table, **groups)
         letters = Reading(table, found, working, choices)

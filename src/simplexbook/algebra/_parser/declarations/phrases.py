@@ -138,9 +138,10 @@ def _constant_arrays(table: SymbolTable, size: Substring | None = None) -> None:
     table.ones |= {"1": Ones(table.size(size))} if size else {}
 
 
-def _rows(table: SymbolTable, names: Substring, row: Substring) -> None:
-    if table.add(row, [None]).capitalize() != table.add(names, [None, None]):
+def _rows(table: SymbolTable, names: Substring, row: Substring, columns: object = None) -> None:
+    if (name := table.add(row, [None])).capitalize() != table.add(names, [None, None]):
         raise Unreadable(row, "A row must have its matrix's letter.", "Write X has rows x_i.")
+    table.columns[name] = bool(columns)
 
 
 def _declare_and_relate(table: SymbolTable, row: Substring, words: Substring) -> None:
@@ -188,7 +189,8 @@ PHRASES = (
         formulas=(),
     ),
     Phrase(
-        rf"(?P<names>\S+)\s+(?:has|with)\s+rows\s+(?P<row>\S+?)(?:{TRANSPOSE.pattern}|ᵀ)?",
+        rf"(?P<names>\S+)\s+(?:has|with)\s+(?:rows|(?P<columns>columns))\s+(?P<row>(?:\\\w+\s)?\S+?)"
+        rf"(?:{TRANSPOSE.pattern}|ᵀ)?",
         _rows,
         formulas=("row",),
     ),

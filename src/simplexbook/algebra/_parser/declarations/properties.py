@@ -9,6 +9,7 @@ import sympy as sp
 from sympy.core.symbol import Str
 
 from ..._lowering.arrays import Array, Identity, MatrixProduct, Ones, Property, Transpose
+from ..._lowering.trees import equal
 from ..errors import Unreadable
 from .table import Axis, SymbolTable
 from .text import Substring
@@ -28,7 +29,7 @@ _SHAPE = re.compile(
         | \^\((?P<round>.+?)\)(?![^\s,]) | \^(?P<plain>\S+)
         | (?P<raised>[ᴬ-ᵛⁿⁱ¹²³⁴-⁹ˣᶜ×]+) | (?![\w^]))
     | (?P<sizes>{_SIZE}(?:{_TIMES}){_SIZE})(?!\w)
-    | (?:of\s+)?(?:length|size|dimension)\s+(?P<length>{_SIZE})(?!\w|{_TIMES})
+    | (?:of\s+)?(?:length|size|dimension)\s+(?P<length>{_SIZE}(?:\s*[-+−]\s*\d+)?)(?!\w|{_TIMES})
     | (?P<count>{_SIZE})-(?:dimensional|(?=vector))""",
     re.VERBOSE,
 )
@@ -38,10 +39,6 @@ _LAYOUT = re.compile(
     re.VERBOSE,
 )
 _EXAMPLE = "Write the like of X is n×D, x is a vector, A is symmetric, or rows of P sum to 1."
-
-
-def equal(left: sp.Expr, right: sp.Expr) -> sp.Rel:
-    return sp.Eq(left, right, evaluate=False)
 
 
 def _is(name: str) -> Callable[[sp.Expr], list[sp.Rel]]:
@@ -93,6 +90,9 @@ def _orthogonal(q: sp.Expr) -> list[sp.Rel]:
 
 _ABOVE_ZERO = r"(?:≻|\\succ)\s*0"
 _NOT_BELOW_ZERO = r"(?:[⪰≽]|\\succeq)\s*0"
+_POSITIVE = (
+    r"(?:strictly\s+)?positive(?:\s+(?:diagonal\s+)?(?:entries|elements))?(?![-\s]+(?:semi|def))"
+)
 WORDS = (
     Word(r"number\s+of\s+(?:[a-z]+\s)??[a-z]+s", 0, _compared(">"), is_integer=True),
     Word(rf"natural\s+numbers?|{_IN}(?:[ℕN]|\\mathbb\{{N\}})", 0, _compared(">="), is_integer=True),
@@ -110,6 +110,8 @@ WORDS = (
     Word(rf"positive[-\s]+semi-?definite|PSD|covariance|{_NOT_BELOW_ZERO}", 2,
          _definite("positive semidefinite"), True),
     Word(r"invertible|non-?singular", 2, _is("invertible"), True),
+    Word(rf"diagonal(?:\s+matrix)?,?\s+(?:with|and)\s+{_POSITIVE}", 2,
+         lambda d: [*_is("diagonal")(d), *_definite("positive definite")(d)], True),
     Word(r"diagonal", 2, _is("diagonal"), True),
     Word(r"idempotent", 2, lambda a: [equal(MatrixProduct(a, a), a)], True),
     Word(r"orthonormal\s+columns", 2, _orthonormal),
@@ -119,8 +121,8 @@ WORDS = (
     Word(r"row-stochastic", 2, _on_the_simplex),
     Word(r"one-hot(?:\s+encoded)?", None, _is("one-hot"), is_array=True),
     Word(r"sums?\s+to\s+(?:1|one)", None, sums_to_one, is_array=True),
-    Word(r"(?:strictly\s+)?positive", None, _compared(">")),
-    Word(r"non-?negative", None, _compared(">=")),
+    Word(_POSITIVE, None, _compared(">")),
+    Word(r"non-?negative(?:\s+entries)?", None, _compared(">=")),
     Word(r"non-?zero", None, _compared("!=")),
 )  # fmt: skip
 FIRST_WORD = rf"(?:{'|'.join(word.pattern for word in WORDS)})(?![-\w])"

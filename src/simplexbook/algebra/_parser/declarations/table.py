@@ -12,6 +12,7 @@ from ..._lowering.trees import names_in, open_indices
 from ..equations import read_expression
 from ..errors import Span, Unreadable
 from ..inference.uses import GREEK, plain, uses_in
+from ..inference.words import bold_names, primed_names
 from ..reader.reach import Ambiguous
 from ..spelling import symbol_name
 from ..vocabulary import Range, Vocabulary
@@ -48,8 +49,9 @@ class SymbolTable:
     holds the variables of each name that was said to be a function of them.
     """
 
-    def __init__(self, text: str = "") -> None:
-        self.text = text  # the givens and the working, which show how a random variable is written
+    def __init__(self, given: str, working: str) -> None:
+        self.text = f"{given}\n{working}"  # which shows how a random variable is written
+        self.marked = bold_names(plain(self.text)) | primed_names(plain(given), plain(working))
         self.random: list[str] = []
         self.stated: dict[str, Stated] = {}
         self.indices: dict[str, Range | None] = {}
@@ -57,6 +59,8 @@ class SymbolTable:
         self.label_ranges: dict[str, Range] = {}
         self.squares: set[str] = set()
         self.arrays: set[str] = set()
+        self.images: set[str] = set()  # the functions whose values are vectors
+        self.columns: dict[str, bool] = {}  # whether x_i is a column of X, where that is said
         self.constants: set[str] = set()
         self.sigmoids: set[str] = set()
         self.dependent: dict[str, list[str]] = {}
@@ -104,7 +108,9 @@ class SymbolTable:
         name, indices, arguments = self.name(piece, is_whole=bool(axes))
         for letter in indices:
             self.add_index(piece, letter)
-        if arguments is not None:
+        if arguments is not None and len(axes) == 1 and not indices:
+            stated, self.images = Stated("array", tuple(axes)), self.images | {name}
+        elif arguments is not None:
             stated = Stated("function")
         else:
             stated = Stated("array" if indices or axes else "scalar", (*indices, *axes))
@@ -130,7 +136,7 @@ class SymbolTable:
         """The name in this piece, its indices, and its arguments if it is a function."""
         text = plain(piece.text).strip()
         word = re.match(r"\\?([a-zA-Z]{2,20})(?![a-zA-Z]|\s*[{\\]|\s+\w)", text)
-        use = next(uses_in(text, [word[1]] if word else []), None)
+        use = next(uses_in(text, [*self.marked, word[1] if word else "?"]), None)
         call = "" if use is None or use.arguments is None else f"({use.arguments})"
         if use is None or use.is_word or use.before.strip("{") or use.after.strip("} ") != call:
             raise Unreadable(piece, "This is neither a name nor a given.", _EXAMPLE)

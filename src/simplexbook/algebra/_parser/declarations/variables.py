@@ -7,9 +7,10 @@ import sympy as sp
 from sympy.core.symbol import Str
 
 from ..._lowering import chance
+from ..._lowering.trees import equal
 from ..errors import Unreadable
 from ..inference.uses import plain, uses_in
-from .properties import equal, subjects
+from .properties import subjects
 from .rows import ELLIPSIS
 from .table import SymbolTable
 from .text import Substring

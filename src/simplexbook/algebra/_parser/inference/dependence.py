@@ -91,7 +91,7 @@ def definitions(
         arguments = [getattr(symbols[one], "base", symbols[one]) for one in by]
         call = sp.Function(name)(*getattr(value, "indices", ()), *arguments)
         yield sp.Eq(value, call, evaluate=False)
-    for name in sorted(roles.functions & symbols.keys()):
+    for name in sorted(roles.functions & symbols.keys() - roles.images):
         heads = [f.lhs for f in given if isinstance(f.lhs, AppliedUndef) and f.lhs.name == name]
         call = next((m.use.arguments for m in roles.mentions[name] if m.use.arguments), "")
         if heads or call:
@@ -99,7 +99,8 @@ def definitions(
             yield sp.Eq(symbols[name], value, evaluate=False)
     for row, matrix in roles.rows().items():
         if getattr(symbols.get(row), "rank", 0) == 2 == getattr(symbols.get(matrix), "rank", 0):
-            entries = symbols[row], symbols[matrix].base[symbols[row].indices]
+            indices = symbols[row].indices[:: -1 if roles.table.columns.get(row) else 1]
+            entries = symbols[row], symbols[matrix].base[indices]
             yield sp.Eq(*entries[:: -1 if row in roles.heads.values() else 1], evaluate=False)
 
 

@@ -7,9 +7,17 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..spelling import symbol_name
-from .places import are_names, begins_definition, is_bounded, is_picked, is_subject
-from .uses import BINDERS, LAYER, Use, plain, uses_in
-from .words import believed, defined_words, factors_apart, primed_names
+from .places import (
+    are_names,
+    begins_definition,
+    is_an_array,
+    is_bounded,
+    is_picked,
+    is_subject,
+    rest_after,
+)
+from .uses import BINDERS, LAYER, TRANSPOSE, Use, plain, uses_in
+from .words import believed, defined_words, factors_apart
 
 if TYPE_CHECKING:
     from ..declarations.table import SymbolTable
@@ -50,7 +58,7 @@ class Letters:
         self.words = {name.partition("_")[0] for name in table.stated} | defined_words(
             self.texts, table.stated
         )
-        self.words |= primed_names(self.texts[:-1])
+        self.words |= table.marked
         self.uses = believed(
             [list(uses_in(text, self.words)) for text in self.texts], self.words, table.stated
         )
@@ -220,7 +228,7 @@ class Letters:
             return is_layered and is_free and use.stem not in ("e", *self.table.stated)
         if not use.upper.startswith("("):
             return True
-        is_simple = re.fullmatch(r"\((?:\d|\\?[a-zA-Z]+(?:\s*[-+]\s*\d)?)\)", use.upper)
+        is_simple = re.fullmatch(r"\((?:\d|\\?[a-zA-Z]+(?:\s*[-+]\s*\d|\{[a-z]+\})?)\)", use.upper)
         has_variable = any(inner.stem in self.bare for inner in uses_in(use.upper))
         stated = self.table.stated.get(use.stem)
         return bool(is_simple) and not (
@@ -275,10 +283,12 @@ class Letters:
                 m.subscripts and re.match(r"\s*(?:[-−+=)}/\n]|$)", m.use.after) for m in found
             )
             is_varied = any(re.search(r"(?:[∂∇]|partial|nabla)\S*\s*$", u.before) for u in uses)
-            return is_given or is_an_entry or is_varied
+            return is_given or is_an_entry or is_varied or any(map(is_an_array, uses))
         if name == "I":
             return is_given and not any(use.is_bold for use in uses)
         is_unit = name.startswith("e_") and any(u.is_bold or u.is_transposed for u in uses)
+        if name == "e" and not is_unit and not any(re.match(r"\^|\*\*", u.after) for u in uses):
+            return is_given or any(m.subscripts or is_an_array(m.use) for m in found)
         if name == "e" or is_unit:
             return any(m.formula < len(self.texts) - 1 and begins_definition(m.use) for m in found)
         return not name.startswith(("mathbb", "mathcalN"))
@@ -286,9 +296,11 @@ class Letters:
     def _is_function(self, name: str) -> bool:
         """`f(x)` is a call, and `p(1 - p)` a product. A function that is also used bare is both."""
         if stated := self.table.stated.get(name):
-            return stated.kind == "function"
+            return stated.kind == "function" or name in self.table.images
         uses = [mention.use for mention in self.mentions[name]]
         calls = [use for use in uses if use.arguments is not None and not use.is_transposed]
+        if len(calls) < len(uses):
+            calls = [use for use in calls if not TRANSPOSE.match(rest_after(use))]
         if any(self._summed_arguments(use) for use in calls):
             return False
         if name in self.heads.values():

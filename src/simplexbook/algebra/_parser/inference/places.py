@@ -2,10 +2,17 @@
 
 import re
 
-from .uses import Use, uses_in
+from .uses import TRANSPOSE, Use, uses_in
 
 BEFORE_OPERAND = re.compile(r"(?:\^\{?(?:T|\\top|\\mathsf\{T\})\}?\}?|['′⊙]|\\odot)\s*$")
-AS_A_NUMBER = re.compile(r"(?:/\s*\(?\d?\s*|\}\s*\{\d?\s*|(?:log|ln|sqrt)\s*|√)$")
+AS_A_NUMBER = re.compile(r"(?:/\s*\(?\d?\s*|\}\s*\{\d?\s*|frac\s*\d\s*\{?|(?:log|ln|sqrt)\s*|√)$")
+
+
+def is_an_array(use: Use) -> bool:
+    """Whether it is transposed, comes after a transpose or ⊙, or has a norm."""
+    is_transposed = use.is_transposed or TRANSPOSE.match(rest_after(use))
+    is_in_bars = re.match(r"‖|\\\|", rest_after(use)) and re.search(r"(?:‖|\\\|)$", use.before)
+    return bool(is_transposed or is_in_bars or BEFORE_OPERAND.search(use.before))
 
 
 def is_called(uses: list[Use]) -> bool:

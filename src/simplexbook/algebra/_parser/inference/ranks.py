@@ -34,6 +34,8 @@ def likely_ranks(roles: Roles, name: str) -> list[int]:
     """The numbers of axes that a variable could have, with the likeliest first."""
     if (stated := roles.table.stated.get(name)) and stated.kind != "function":
         return [len(stated.axes)]
+    if name in roles.images:
+        return [1]
     if roles.is_only_a_parameter(name) and roles.mentions[name][0].formula not in roles.heads:
         return [0]
     found = [m for m in roles.mentions[name] if not roles.is_parameter(name, m)]

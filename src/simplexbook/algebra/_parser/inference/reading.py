@@ -33,7 +33,8 @@ class Choices(NamedTuple):
 
     It may take capitals for `matrices`, let a later line make a matrix `square`, take a letter that
     is differentiated for a `constant`, take another sum for the one whose `length` a letter is, or
-    take the power of a matrix that need not be square to be `entrywise`.
+    take the power of a matrix that need not be square to be `entrywise`, or take x_i for one of the
+    `columns` of X.
     """
 
     matrices: bool = False
@@ -41,6 +42,7 @@ class Choices(NamedTuple):
     constant: bool = False
     length: int = 0
     entrywise: bool = False
+    columns: bool = False
 
 
 class Reading:
@@ -53,6 +55,9 @@ class Reading:
         self.roles = roles = Roles(table, [*(clause.formula for clause in clauses), working])
         self.doubts = [Choices(matrices=True, square=True)] * roles.may_be_matrices()
         roles.has_matrices |= choices.matrices
+        self.open_rows = roles.open_rows()
+        self.doubts += [Choices(columns=True)] * bool(self.open_rows)
+        table.columns |= dict.fromkeys(self.open_rows, choices.columns)
         for name in _row_biases(roles):
             table.add(Substring(name, 0), [sp.S.One, None])
         self.sizes = Sizes(roles)

@@ -10,6 +10,7 @@ from .places import (
     AS_A_NUMBER,
     BEFORE_OPERAND,
     begins_definition,
+    is_an_array,
     is_bounded,
     is_subject,
     rest_after,
@@ -31,6 +32,7 @@ class Roles(Letters):
     def __init__(self, table: "SymbolTable", formulas: Sequence[str]) -> None:
         super().__init__(table, formulas)
         self.has_matrices = self._has_matrices()
+        self.images = {name for name in self.functions if self._gives_a_vector(name)}
         self.parameters = {formula: self._parameters(formula) for formula in range(len(formulas))}
 
     def _has_matrices(self) -> bool:
@@ -72,7 +74,9 @@ class Roles(Letters):
         """The names that stand for a number or an array, in the order of their first use."""
         for name in dict.fromkeys([*self.table.stated, *self.mentions]):
             stated = self.table.stated.get(name)
-            if name not in self.functions and not (stated and stated.kind == "function"):
+            if name in self.images or (
+                name not in self.functions and not (stated and stated.kind == "function")
+            ):
                 yield name
             elif any(m.use.arguments is None for m in self.mentions.get(name, ())):
                 yield from [name] * (name in self.heads.values() or name != "sigma")
@@ -104,6 +108,16 @@ class Roles(Letters):
             if name.islower() and all(m.subscripts or self.is_parameter(name, m) for m in found)
             if self.has_matrices and name.capitalize() in self.bare | {*self.table.stated}
         }
+
+    def open_rows(self) -> list[str]:
+        """The x_i that could be columns of X: nothing says otherwise, nor that X has n rows."""
+        return [
+            row
+            for row, matrix in self.rows().items()
+            if row not in self.table.columns
+            if all(len(mention.subscripts) < 2 for mention in self.mentions[row])
+            if not {*map(str, getattr(self.table.stated.get(matrix), "axes", ())[:1])} & {*"nNm"}
+        ]
 
     def may_be_matrices(self) -> bool:
         """Whether two capitals are multiplied, with nothing else to say if they are numbers."""
@@ -145,8 +159,17 @@ class Roles(Letters):
         return is_open and (
             function in {"sigma", *self.table.sigmoids}
             or is_layer
-            or any(use.is_primed for use in uses)
+            or any(u.is_primed or re.search(r"(?:⊙|odot)\s*$", u.before) for u in uses)
         )
+
+    def _gives_a_vector(self, function: str) -> bool:
+        """An undefined φ is a vector of smooth functions in `wᵀφ(x)`."""
+        found = self.mentions[function]
+        if function in {*self.table.stated, *self.heads.values()}:
+            return function in self.table.images
+        is_called = all(m.use.arguments is not None and not m.subscripts for m in found)
+        is_vector = any(m.use.is_bold or is_an_array(m.use) for m in found)
+        return is_called and is_vector and not self.acts_on_entries(function)
 
     def is_an_operand(self, name: str) -> bool:
         return any(BEFORE_OPERAND.search(m.use.before) for m in self.mentions.get(name, ()))

@@ -24,11 +24,19 @@ class Inferred(NamedTuple):
 
 
 def shown(reading: Reading) -> tuple[Inferred, ...]:
-    return (*_variables(reading), *_functions(reading), *_indices(reading))
+    return (*_variables(reading), *_functions(reading), *_rows(reading), *_indices(reading))
+
+
+def _rows(reading: Reading) -> Iterator[Inferred]:
+    for row in (row for row in reading.open_rows if reading.ranks[row] == 2):
+        matrix, member = row.capitalize(), f"{row}_{reading.table.symbols[row].indices[0]}"
+        said = [f"{matrix} has {parts} {member}" for parts in ("rows", "columns")]
+        yield Inferred(member, "family", said.pop(reading.choices.columns), tuple(said))
 
 
 def _typed(name: object) -> str:
-    return re.sub(r"(?<=[_^])([^_^]{2,})", r"{\1}", str(name))
+    bold = re.sub(r"^([a-zA-Z]+)bold", r"\\mathbf{\1}", str(name))
+    return re.sub(r"(?<=[_^])([^_^]{2,})", r"{\1}", bold)
 
 
 def _size(size: sp.Expr) -> str:
@@ -81,7 +89,12 @@ def _functions(reading: Reading) -> Iterator[Inferred]:
         if name == "sigma":
             yield Inferred(name, "function", "sigma(u) = 1/(1 + exp(-u))", ("sigma(u)",))
         else:
-            yield Inferred(name, "function", f"{_typed(name)}(u)")
+            space = (
+                f" ∈ R^{_size(table.symbols[name].indices[0].upper)}"
+                if name in roles.images
+                else ""
+            )
+            yield Inferred(name, "function", f"{_typed(name)}(u){space}")
     for name, by in reading.dependent.items():
         if name not in table.dependent:
             declaration = f"{_typed(name)} depends on {', '.join(map(_typed, by))}"

@@ -11,7 +11,7 @@ from typing import Any
 
 import sympy as sp
 
-from ..._lowering.arrays import Array
+from ..._lowering.arrays import Array, Image
 from ..._lowering.shapes import Shapes
 from .roles import Roles
 from .uses import uses_in
@@ -41,7 +41,8 @@ class Sizes:
                 for axis, subscript in enumerate(mention.subscripts):
                     self._from_subscript(name, axis, subscript)
         for (row, matrix), axis in product(roles.rows().items(), range(2)):
-            self.shapes.unify(self.of_axis(row, axis), self.of_axis(matrix, axis))
+            other = 1 - axis if self.table.columns.get(row) else axis
+            self.shapes.unify(self.of_axis(row, axis), self.of_axis(matrix, other))
         for first, *others in filter(None, roles.joined):
             for other in others if {first, *others} <= roles.limits.keys() else ():
                 self.shapes.unify(self.of_index(first), self.of_index(other))
@@ -148,6 +149,8 @@ class Sizes:
         symbols |= {f"{name}()": sp.Function(name) for name in sorted(functions)}
         for name in filter(roles.acts_on_entries, sorted(functions)):
             symbols[f"{name}()"] = sp.Function(name)(sp.Symbol("u", real=True))
+        for name in roles.images & symbols.keys():
+            symbols[f"{name}()"] = Image(Array(symbols[name].base, symbols[name].indices[0].upper))
         spanned = sp.Tuple(*(index.upper for index in indices.values())).free_symbols
         return symbols | {f"{n}=": size for n, size in self.named.items() if size not in spanned}
 

@@ -48,6 +48,7 @@ LAYER = re.compile(r"(?:[lL]|\\ell)(?: ?[-+] ?1)?")
 _UPPER = re.compile(
     r"\^(?:\{\s*(?:\([^()]*\)|\[[^\[\]]*\]|\*|\\star|\\ast)\s*\}|\[\w\]|\*|\\star|\\ast|\([\di]\))"
     rf"|\^(?:[lL](?![no])|\\ell\b|\{{{LAYER.pattern}\}})"
+    r"|\^\{(?:old|new|\\(?:text|mathrm)\{(?:old|new)\})\}"
 )
 _POWER = re.compile(r"\^(?:\d|\{\d\})(?=_)")
 _LOWER = re.compile(
@@ -125,12 +126,13 @@ def _use(styles: str, core: str, marks: str, before: str, run: str, names: Colle
     is_name = len(letter) == 1 or letter in GREEK or letter in names
     is_name |= bool(re.fullmatch("[a-zA-Z](?:hat|bar|tilde)", letter))
     stem = symbol_name(f"{styles} \\{letter} {marks}") if is_name else letter.lower()
+    is_bold = bool(_BOLD.search(styles))
     return Use(
-        stem,
+        f"{stem}bold" if is_bold and f"{stem}bold" in names else stem,
         before,
         run,
         is_word=not is_name,
-        is_bold=bool(_BOLD.search(styles)),
+        is_bold=is_bold,
         has_arrow="\\vec" in styles or "\u20d7" in marks,
     )
 
@@ -168,6 +170,7 @@ def _read_script(use: Use, rest: str) -> int:
     is_binder = use.stem in BINDERS and (use.is_word or "=" in use.lower)
     if rest.startswith("_") and not use.lower:
         found = _script(rest[1:])
+        found = found[0] if use.stem == "nabla" and re.match("[a-z][A-Z]", found) else found
         use.lower = found[1:-1].strip() if found.startswith(("{", "(", "[")) else found
         return len(found) + 1
     if is_binder and rest.startswith("^") and not use.upper:

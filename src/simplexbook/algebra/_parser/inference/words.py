@@ -4,11 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import islice
 from string import ascii_lowercase
 
-from .places import begins_definition, is_called
-from .uses import GREEK, OF_ARRAYS, Use, uses_in
+from .places import begins_definition, is_an_array, is_called
+from .uses import GREEK, OF_ARRAYS, TRANSPOSE, Use, uses_in
 
 _WORDS_OF_TWO = {
     *["as", "at", "be", "do", "if", "in", "is", "it", "no", "of", "on", "or", "so", "to", "we"]
@@ -46,14 +45,33 @@ def factors_apart(texts: Sequence[str], stated: Collection[str]) -> list[str]:
     return [re.sub(r"(\w_[a-zA-Z])([a-zA-Z])(?![a-zA-Z])", parted, text) for text in texts]
 
 
-def primed_names(givens: Sequence[str]) -> set[str]:
-    """`w' = w - η g` defines a second vector. `A' = A` and `f'(x) = …` define nothing."""
-    heads = (use for text in givens for use in islice(uses_in(text), 1))
+def bold_names(text: str) -> set[str]:
+    r"""In `m_1 = \mathbf w^T \mathbf m_1`, the bold m is a name of its own, `mbold`.
+
+    One line has it both bold and plain, with the same scripts, and the plain one is never an array.
+    """
+    rows = [list(uses_in(row)) for row in re.split(r"[;\n]", text)]
+    arrays = {use.stem for row in rows for use in row if not use.is_bold and is_an_array(use)}
+    limits = re.findall(r"=\s*1\}?\^\{?([A-Z])", text)
+    return {
+        f"{use.stem}bold"
+        for row in rows
+        for use in row
+        if use.is_bold and not use.is_word and use.stem not in {*arrays, "I"}
+        if use.stem in limits
+        or any((u.stem, u.lower, u.is_bold) == (use.stem, use.lower, False) for u in row)
+    }
+
+
+def primed_names(given: str, working: str) -> set[str]:
+    """w′ is a second vector if a given defines it, or if the text transposes with a T."""
+    has_t = TRANSPOSE.search(text := f"{given}\n{working}")
     return {
         f"{use.stem}prime"
-        for use in heads
+        for row in re.split(r"[;,\n]|\b(?:let|where|and|with)\b", text if has_t else given)
+        for use in uses_in(row)
         if use.is_primed and use.stem.islower() and use.arguments is None
-        if begins_definition(replace(use, is_primed=False))
+        if has_t or begins_definition(replace(use, is_primed=False))
     }
 
 

@@ -1,6 +1,7 @@
 """Apply functions, with or without brackets."""
 
 import re
+from functools import partial
 from typing import TYPE_CHECKING
 
 import sympy as sp
@@ -30,6 +31,8 @@ def is_call(reader: "Reader", head: Factor, run: "FactorQueue") -> bool:
     if head.kind != "NAME" or name not in vocabulary.functions or name in reader.scope.bound:
         return False
     is_array = name in vocabulary.arrays
+    if isinstance(vocabulary.functions[name], partial):
+        return True
     if not is_array and not reader.scope.is_scalar(name):
         return True
     if bracket is None:

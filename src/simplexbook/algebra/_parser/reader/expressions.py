@@ -115,9 +115,10 @@ class Reader:
             yield piece
 
     def _is_ones_after(self, piece: Piece, run: FactorQueue) -> bool:
-        """Whether `run` begins with the plain 1 of `P 1` or of `(1/n) 1 μᵀ`."""
+        """Whether `run` begins with the plain 1 of `P 1`, `(γ/K) 1` or `c 1 μᵀ`."""
+        is_scaled = self.vocabulary.has_matrices and piece.first.kind in ("GROUP", "FRAC")
         return run[0][:2] == ("NUMBER", "1") and (
-            self.forms.is_array(piece.value) or any("ᵀ" in factor.marks for factor in run)
+            is_scaled or self.forms.is_array(piece.value) or any("ᵀ" in f.marks for f in run)
         )
 
     def joined(self, pieces: Iterable[Piece]) -> sp.Expr:

@@ -107,6 +107,8 @@ def _check_not_called(reader: "Reader", factor: Factor, run: "FactorQueue") -> N
     bracket = bracket_after(run)
     if not bracket or bracket.start != factor.end or factor.exponent or factor.marks:
         return
+    if bracket.marks == "ᵀ":
+        return
     argument = bracket.items[0]
     if argument.name or (len(argument.run) == 1 and argument.run[0].kind == "NUMBER"):
         name, inside = reader.typed(factor), reader.typed(bracket.items[0])

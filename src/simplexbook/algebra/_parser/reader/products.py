@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 def joined(reader: "Reader", pieces: Sequence[Piece]) -> sp.Expr:
     """⊙ binds less tightly than the other signs, which go from left to right."""
+    pieces = _with_complements(reader, pieces)
     parts = _split(pieces, "⊙")
     if len(parts) == 2 and _ends_in_an_outer_product(reader, *parts):
         return MatrixProduct(joined(reader, pieces[:-1]), pieces[-1].value)
@@ -26,6 +27,19 @@ def joined(reader: "Reader", pieces: Sequence[Piece]) -> sp.Expr:
     if len(parts) > 1:
         _check_entrywise(reader, parts, values)
     return _entrywise(reader, values)
+
+
+def _with_complements(reader: "Reader", pieces: Sequence[Piece]) -> list[Piece]:
+    """For a vector a, `a(1 - a)` and `(1 - a) a` can only be meant entry by entry."""
+    done = list(pieces[:1])
+    for piece in pieces[1:]:
+        pair = done[-1].value, piece.value
+        is_plain = not piece.first.operator and done[-1].first.operator != "/"
+        is_pair = any(b.is_Add and b.args[0] == 1 and b.has(a) for a, b in (pair, pair[::-1]))
+        if is_pair and is_plain and {*map(reader.forms.of, pair)} == {Form.COLUMN}:
+            piece = Piece(done.pop().first, piece.end, _entrywise(reader, list(pair)))
+        done.append(piece)
+    return done
 
 
 def _split(pieces: Sequence[Piece], *signs: str) -> list[Sequence[Piece]]:

@@ -118,12 +118,19 @@ class _Scanner:
                     self.refuse_if_unsupported(self.text[start : word.end], word)
                 kind, value, position = self.first_name(start)
                 place = self.place(start, position)
-                yield Token(kind, value, *place, self.place(*word), place.start in self.bold)
+                token = Token(kind, value, *place, self.place(*word), place.start in self.bold)
+                yield self.named(token)
             elif not (match["layout"] or (match["tie"] and self.is_latex)):
                 place = self.place(start, position)
                 is_bold = _is_bold(match) or not self.bold.isdisjoint(range(*place))
-                token = Token(*self.meaning(match, place), *place, is_bold=is_bold)
+                token = self.named(Token(*self.meaning(match, place), *place, is_bold=is_bold))
                 yield from [token._replace(value="|")] * 2 if token.value == "||" else [token]
+
+    def named(self, token: Token) -> Token:
+        """A bold letter may be declared apart from the plain one."""
+        name = f"{token.value.rpartition(' ')[2]}bold"
+        is_apart = token.is_bold and name in self.declared
+        return token._replace(kind="NAME", value=name) if is_apart else token
 
     def refuse_if_unsupported(self, word: str, span: Span) -> None:
         """Refuse a word such as `lim`, but not a label (`limit = 1`) or subscripts (`X_{if}`)."""

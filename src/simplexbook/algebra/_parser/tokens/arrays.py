@@ -138,7 +138,13 @@ def join_zero_tags(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
             is_braced = at(tokens, position + 2).kind == "OPEN"
             end = closing(tokens, position + 2) + 1 if is_braced else position + 4
             script = [t for t in tokens[position + 2 : end] if t.value not in "{,}"]
-            if len(script) == 2 and len(kept := [t for t in script if t.value != "0"]) == 1:
+            is_joined = is_braced or at(tokens, end - 2).end == at(tokens, end - 1).start
+            is_joined &= all(t.value in ("0", *vocabulary.indices) for t in script)
+            if (
+                is_joined
+                and len(script) == 2
+                and len(kept := [t for t in script if t.value != "0"]) == 1
+            ):
                 tokens[position:end] = [stem._replace(value=name), sub, *braced(kept)]
     return tokens
 

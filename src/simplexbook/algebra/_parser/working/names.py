@@ -136,7 +136,7 @@ def _form(typed: str) -> tuple[str, bool] | None:
         return None
     if _OF_ARRAYS.search(derived or typed) or _BINOMIAL.search(typed):
         return None
-    head, marks, prefix = name["head"], name["marks"], name["prefix"]
+    head, marks, prefix = name["head"], spelled[slice(*name.span("marks"))], name["prefix"]
     arguments = spelled[slice(*name.span("arguments"))]
     if head in _OPERATORS and not _NO_OPERATOR.fullmatch(head + arguments):
         return None
@@ -153,7 +153,7 @@ def _form(typed: str) -> tuple[str, bool] | None:
 
 def _tag(marks: str) -> str:
     """The part of `marks` that makes another symbol of a letter, as in `w^*` or `θ_ML`."""
-    return marks if re.fullmatch(r"\^?\*|_[^\W\d_]{2,}", marks) and len(marks) != 3 else ""
+    return marks if re.fullmatch(r"\^?\*|_[^\W\d_]{3,}|\^\(?new\)?", marks) else ""
 
 
 def _is_event(name: Name, page: Page) -> bool:
