@@ -2,7 +2,7 @@ from contextlib import ExitStack
 from threading import Thread
 
 import pytest
-from books import simplexbook, succeeds
+from books import build_here
 from exercise_book import write_exercise_book
 from progress_page import NO_MATHJAX, NO_PYTHON
 
@@ -67,7 +67,7 @@ def visit(browser):
 def small_site(browser, tmp_path_factory):
     """The site of a small book that has one exercise of each kind."""
     root = write_exercise_book(tmp_path_factory.mktemp("exercises"))
-    succeeds(simplexbook("build", cwd=root))
+    build_here(root)
     return root / "_build" / "html"
 
 

@@ -4,7 +4,7 @@ import re
 
 import nbformat
 import pytest
-from books import simplexbook, succeeds
+from books import build_here
 from playwright.sync_api import expect
 from sample_book import HOSTILE, first_chapter, write_sample_book
 
@@ -14,7 +14,7 @@ FIRST = "chapters/first.html"
 @pytest.fixture(scope="module")
 def sample(tmp_path_factory):
     root = write_sample_book(tmp_path_factory.mktemp("sample") / "a book")
-    succeeds(simplexbook("build", cwd=root))
+    build_here(root)
     return root / "_build" / "html"
 
 

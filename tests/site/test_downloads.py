@@ -5,7 +5,7 @@ import sys
 import zipfile
 
 import pytest
-from books import REPOSITORY, run, simplexbook, snapshot, succeeds, text, write_book
+from books import REPOSITORY, build_here, run, snapshot, succeeds, text, write_book
 
 from simplexbook.course.labs.handouts import build_labs
 from simplexbook.publish.book import Book
@@ -53,14 +53,14 @@ def test_each_format_is_linked_once_it_is_built_and_nothing_private_is(tmp_path)
     (root / "course/slides/welcome.md").write_text("# Welcome\n\nNotes: (1 min) Begin.\n")
     book, out = Book(root), root / "_build"
     page = out / "html/chapters/welcome.html"
-    succeeds(simplexbook("build", cwd=root))
+    build_here(root)
     assert offered(page) == [f"../{COPY}.zip"]
     with zipfile.ZipFile(out / "html" / f"{COPY}.zip") as copy:
         assert [n for n in copy.namelist() if ".ipynb" in n] == [f"{COPY}/chapters/welcome.ipynb"]
 
     handouts = build_labs(book, out)
     for kind in ("slides", "pdf"):
-        succeeds(simplexbook("build", "--format", kind, cwd=root))
+        build_here(root, kind)
     labs = [f"../labs/lab-{n}.ipynb" for n in range(1, 6)]
     assert offered(page) == [f"../{COPY}.zip", *labs, "../slides/index.html", "../book.pdf"]
 
@@ -68,7 +68,7 @@ def test_each_format_is_linked_once_it_is_built_and_nothing_private_is(tmp_path)
     shutil.copy(root / "course/labs/lab-2.ipynb", handouts / "lab-2-solutions.ipynb")
     with (out / "pdf/book.pdf").open("ab") as pdf:
         pdf.write(b"someone's notes")
-    succeeds(simplexbook("build", cwd=root))
+    build_here(root)
     assert offered(page) == [f"../{COPY}.zip", *labs[1:], "../slides/index.html"]
     assert not any(b"BEGIN SOLUTION" in lab for lab in snapshot(out / "html/labs").values())
     with pytest.raises(PublishError, match=r"lab-1\.ipynb is not as a build left it"):

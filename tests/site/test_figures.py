@@ -9,6 +9,7 @@ from books import BOOK, PAGES
 from figure_on_page import FigureOnPage
 from gestures import drag, middle, track_values
 from numpy.testing import assert_allclose
+from progress_page import NO_MATHJAX
 
 import simplexbook as sb
 from simplexbook import datasets, widgets
@@ -146,7 +147,10 @@ def test_every_figure_is_in_the_book():
 
 @pytest.mark.parametrize("path", FIGURES)
 def test_each_figure_follows_a_drag_and_leaves_the_others_alone(visit, site, path):
-    page = visit(site).open(path)
+    tab = visit(site)
+    # No figure uses MathJax, and test_pages.py typesets each page.
+    tab.page.route("**/mathjax/*", lambda route: route.fulfill(body=NO_MATHJAX))
+    page = tab.open(path)
     roots = page.locator(".sbf-figure").all()
     for name, root in zip(FIGURES[path], roots, strict=True):
         before = [other.inner_text() for other in roots]

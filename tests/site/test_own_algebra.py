@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from books import REPOSITORY, code, simplexbook, succeeds, text, write_book
+from books import REPOSITORY, build_here, code, text, write_book
 from playwright.sync_api import expect
 
 PATIENCE = 90_000
@@ -40,7 +40,7 @@ def book(tmp_path_factory):
     shutil.copy(REPOSITORY / "chapters/scratchpad.md", root / "chapters")
     with (root / "_toc.yml").open("a") as contents:
         contents.write("  - file: chapters/scratchpad\n")
-    succeeds(simplexbook("build", cwd=root))
+    build_here(root)
     return root / "_build" / "html"
 
 

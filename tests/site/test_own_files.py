@@ -3,7 +3,15 @@
 import shutil
 
 import pytest
-from books import REPOSITORY, fails_in_words, simplexbook, snapshot, succeeds, text, write_book
+from books import (
+    REPOSITORY,
+    build_here,
+    fails_in_words,
+    simplexbook,
+    snapshot,
+    text,
+    write_book,
+)
 
 from simplexbook.publish.ledger import LEDGER, OLD_STAMP
 
@@ -20,7 +28,7 @@ def root(tmp_path):
 
 
 def build(root, *formats):
-    return "".join(succeeds(simplexbook("build", "--format", f, cwd=root)).stdout for f in formats)
+    return "".join(build_here(root, form) for form in formats)
 
 
 def put_mine(root, names):

@@ -1,15 +1,19 @@
 """Small books for the tests, and a way to run the command on them."""
 
+import io
 import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import chdir, redirect_stdout
 from pathlib import Path
 from textwrap import dedent
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from simplexbook.cli import main
 from simplexbook.publish.book import Book
 
 REPOSITORY = Path(__file__).parents[2]
@@ -57,6 +61,14 @@ def run(*command, cwd, env=None):
 
 def simplexbook(*words, cwd, env=None):
     return run(*COMMAND, *words, cwd=cwd, env=env)
+
+
+def build_here(root, form="html"):
+    """Run `build` in this process, which has made its imports already, and return what it says."""
+    # Playwright keeps an event loop running in the main thread, and a build needs its own.
+    with chdir(root), redirect_stdout(io.StringIO()) as said, ThreadPoolExecutor(1) as elsewhere:
+        assert elsewhere.submit(main, ["build", "--format", form]).result() == 0, said.getvalue()
+    return said.getvalue()
 
 
 def build_as_stored(module, function, out):
