@@ -42,9 +42,13 @@ def tries(data):
         return [(0, data["solution"]), (0, mistake)]
     if data["kind"] != "number":
         return [(0, reply["answer"]) for reply in data["replies"]]
+    rounds = dict(enumerate(data["rounds"]))
+    if "pose" in data:
+        drawn = len(rounds) + 1
+        rounds[drawn] = Exercise._from_data(data)._round_at(drawn)
     return [
         (turn, ", ".join(f"{factor * x + 0:{form}}" for x in values))
-        for turn, posed in enumerate(data["rounds"])
+        for turn, posed in rounds.items()
         for values in (posed["expected"], *(values for values, _ in posed["mistakes"]))
         for factor, form in [(1, ".12g"), (1, ".1g"), (-1, "+.3E"), (100, ".4g")][
             : 1 if turn else 4

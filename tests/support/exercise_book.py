@@ -107,7 +107,10 @@ def second_chapter():
             "Normalise 1, 1 and 2.",
             """
             from simplexbook.exercises import Number, check
-            Number("2.1", [0.25, 0.25, 0.5], figures=None, hints=["Divide by the total."])
+            def shares(a):
+                return f"Normalise 1, {a} and {99 - a}.", [0.01, a / 100, 0.99 - a / 100], []
+            Number("2.1", [0.25, 0.25, 0.5], figures=None, hints=["Divide by the total."],
+                pose=shares, vary={"a": range(1, 99)})
             """,
         ),
         derivation("z * (1 + z)", "solution"),

@@ -52,7 +52,7 @@ class Number(Exercise):
         units: Sequence[str] = (),
         pose: Callable[..., Round | None] | None = None,
         vary: Mapping[str, Iterable] | None = None,
-        first: Sequence[tuple] = (),
+        first: Sequence[Sequence] = (),
     ) -> None:
         if (pose is None) != (vary is None) or (first and pose is None):
             raise TypeError("pose and vary go together, and first needs them")
@@ -65,6 +65,8 @@ class Number(Exercise):
             source, grid = source_of(pose), grid_text(vary)
             draw = Draw(source, grid, figures, rounds)
             for values in first:
+                if not isinstance(values, tuple | list):
+                    raise TypeError(f"first holds {values!r}; give each round a tuple of arguments")
                 if (posed := draw.pose(*values)) is None:
                     raise ValueError(f"pose rejects {values}, which is in first")
                 rounds.append(stored_form(posed, figures, names))

@@ -2,7 +2,7 @@
 
 import ast
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from hashlib import sha256
 from typing import Any
 
@@ -18,6 +18,7 @@ Mistakes = Sequence[tuple[ArrayLike, str]]
 Names = Sequence[str | Sequence[str]]
 Round = tuple[str, ArrayLike, Mistakes] | tuple[str, ArrayLike, Mistakes, Names]
 _MOST_REJECTED = 10_000
+_UNEVEN = "every answer and mistake from pose must have as many numbers"
 
 
 class Draw:
@@ -92,21 +93,25 @@ class Draw:
     def _is_fair(self, posed: Round) -> bool:
         """Whether the answer is finite, and no mistake would be marked right."""
         _, expected, mistakes, *_ = posed
+        earliest = next(iter(self._drawn.values()), posed)
+        if np.size(expected) != np.size(earliest[1]):
+            raise ValueError(_UNEVEN)
         is_finite = np.isfinite(_short(expected, self._figures)).all()
         return is_finite and not any(self._agrees(value, expected) for value, _ in mistakes)
 
     def _agrees(self, value: ArrayLike, expected: ArrayLike) -> bool:
         given, wanted = (np.array(_short(one, self._figures)) for one in (value, expected))
         if given.size != wanted.size:
-            raise ValueError("every answer and mistake from pose must have as many numbers")
+            raise ValueError(_UNEVEN)
         right = agreeing(wanted, self._figures)
         return bool((right.holds(given) | right.holds(rounded(given, self._figures or 11))).all())
 
 
 def grid_text(vary: Mapping[str, Iterable]) -> str:
     """Write the grid as Python. JSON would lose its order, its tuples, and the point of 2.0."""
-    if any(isinstance(values, str | set | frozenset) for values in vary.values()):
-        raise TypeError("each entry of vary must be a list or a range of values")
+    for name, values in vary.items():
+        if isinstance(values, str | Set) or not isinstance(values, Iterable):
+            raise TypeError(f"vary has {values!r} for {name}; pass a list or a range of values")
     return repr({name: [_plain(value) for value in values] for name, values in vary.items()})
 
 

@@ -2,15 +2,13 @@
 
 import { algebraField } from "./algebra-field.js";
 import { codeField } from "./code-field.js";
-import { button, element, showHtml } from "./dom.js";
-import { lineField, numberField } from "./field.js";
+import { button, element } from "./dom.js";
+import { lineField } from "./field.js";
 import { answerForm } from "./form.js";
+import { numberForm } from "./number-form.js";
 import { progress } from "./progress.js";
 import { statusElement } from "./status.js";
 
-const SOLUTION_IS_OLD = "The solution keeps the numbers in the text.";
-const PLAIN_NUMBER = /^[+−-]?((0|[1-9]\d{0,19})(\.\d{0,30})?|\.\d{1,30})([eE][+-]?\d{1,2})?$/;
-const BEYOND_PLAIN = /[^\d\s.eE+−-]/;
 const MATRIX_TEXT = /\^T|ᵀ|∇|\\top|\\nabla/;
 const INEQUALITIES = ["LessThan", "StrictLessThan", "GreaterThan", "StrictGreaterThan"];
 
@@ -29,37 +27,6 @@ function algebra({ exercise, ...common }) {
 function code({ exercise, ...common }) {
   const field = codeField({ label: "Your code", status: common.status, starter: exercise.starter });
   return answerForm({ ...common, field, blank: exercise.starter });
-}
-
-function number({ exercise, key, status, request }, box) {
-  const { rounds } = exercise;
-  const field = numberField("Your answer");
-  const question = element("p", { class: "answer-round mathjax_ignore", "aria-live": "polite" });
-  let posed = 0;
-
-  function pose(round) {
-    if (posed === round % rounds.length) return;
-    posed = round % rounds.length;
-    const fresh = `<strong>This time:</strong> ${rounds[posed].html} ${SOLUTION_IS_OLD}`;
-    showHtml(question, posed ? fresh : "Back to the numbers in the text.");
-  }
-
-  function known(text) {
-    const value = PLAIN_NUMBER.test(text.trim()) ? Number(text.replace("−", "-")) : NaN;
-    return rounds[posed].bands.find(({ low, high }) => low <= value && value <= high);
-  }
-
-  const nextRound = () => form.goToRound((posed + 1) % rounds.length);
-  const inRound = (text) => ({ ...request(text), round: posed });
-  const form = answerForm({ key, status, field, known, request: inRound, pose });
-  box.prepend(question);
-  if (rounds.length > 1) field.tools.append(button("New numbers", nextRound));
-  if (rounds[0].expected.length > 1) field.input.addEventListener("focus", status.start);
-  field.input.addEventListener(
-    "input",
-    () => BEYOND_PLAIN.test(field.input.value) && status.start(),
-  );
-  return form;
 }
 
 /** Each of `pickers` is a button that gives one of the exercise's stored answers. */
@@ -107,7 +74,14 @@ function wrongLine(parts, box) {
   return picking(parts, "Click the line, or type its number", pickers);
 }
 
-const FORMS = { algebra, solve: algebra, code, number, choice, "wrong line": wrongLine };
+const FORMS = {
+  algebra,
+  solve: algebra,
+  code,
+  number: numberForm,
+  choice,
+  "wrong line": wrongLine,
+};
 
 function solutionAfter(box) {
   const parts = [...box.closest("section, article").querySelectorAll("[data-exercise], .solution")];
