@@ -240,12 +240,16 @@ def test_a_saved_chapter_reopens_with_its_stills(chapter, folder, open_notebook,
             cell.get_by_text("Error displaying widget").first.wait_for(state="attached")
         assert not re.findall("Error displaying|Loading widget", cell.inner_text())
     # A notebook that was only partly run is untrusted too.
-    scroll_to(lab, 'solution("1.6")')
     cell = lab.locator(".jp-CodeCell", has_text="Output of solution 1.6")
-    expect(cell.locator(".derivation")).to_be_attached()
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    # Cells that are drawn for the first time grow, and push the later ones out of sight.
+    while not cell.locator(".derivation").count():
+        assert time.monotonic() < deadline
+        scroll_to(lab, 'solution("1.6")')
+        lab.wait_for_timeout(200)
     expect(cell.locator(".derivation")).to_be_hidden()
     cell.get_by_text("Output of solution 1.6").click()
-    expect(cell.locator(".derivation mjx-container").first).to_be_visible()
+    cell.locator(".derivation mjx-container").first.wait_for()
     lab.close()
 
 
