@@ -20,16 +20,16 @@ _QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
 
 
 def takes_private_data(python: str, opened: Iterable[str], home: Path, sources: str) -> bool:
-    """`python` ran in the folder `home` and read `opened`. `sources` is all the code so far."""
+    """`python`, of a chapter in `home`, has read `opened`. `sources` is all the code so far."""
     # A compiled library, such as a reader of Parquet, opens a file unseen.
     quoted = map(os.path.expanduser, _QUOTED.findall(python))
-    files = [name for name in (*opened, *quoted) if os.path.isfile(home / name)]
+    files = filter(os.path.isfile, (*opened, *quoted))
     is_asked = bool(_ASKS_THE_SYSTEM.search(python))
     return is_asked or any(_is_private(name, home, sources) for name in files)
 
 
 def _is_private(name: str, home: Path, sources: str) -> bool:
-    path = Path(os.path.normpath(home / name))
+    path = Path(os.path.normpath(Path(name).absolute()))
     if any(map(path.is_relative_to, _INSTALLED)):
         return False
     if path.is_relative_to(home):
@@ -37,4 +37,4 @@ def _is_private(name: str, home: Path, sources: str) -> bool:
         return is_hidden or path.name not in sources
     # A library opens files of its own too, but by whole paths that the chapter does not name.
     named = rf"""["'/\\]({re.escape(path.name)}|{re.escape(path.parent.name)})["'/\\]"""
-    return not os.path.isabs(name) or bool(re.search(named, sources))
+    return not Path(name).is_absolute() or bool(re.search(named, sources))
