@@ -8,12 +8,16 @@ import ast
 import csv
 import json
 import runpy
+import shutil
 import socket
 import subprocess
 import sys
+import sysconfig
 import time
 import venv
 from contextlib import suppress
+from importlib.util import cache_from_source
+from pathlib import Path
 from urllib.error import URLError
 from urllib.request import ProxyHandler, build_opener
 
@@ -34,6 +38,16 @@ print(X["size"].sum(), *y)
 """
 
 
+def lend_bytecode(packages):
+    """Copy what this environment has compiled. Python uses a file only if its source matches."""
+    ours = Path(sysconfig.get_path("purelib"))
+    for source in packages.rglob("*.py"):
+        compiled = Path(cache_from_source(ours / source.relative_to(packages)))
+        if compiled.exists() and not (copy := Path(cache_from_source(source))).exists():
+            copy.parent.mkdir(exist_ok=True)
+            shutil.copyfile(compiled, copy)
+
+
 @pytest.fixture(scope="module")
 def install(tmp_path_factory):
     """A function that leaves just one extra installed, and returns the environment's Python."""
@@ -48,6 +62,7 @@ def install(tmp_path_factory):
     def only(extra):
         options = ["--python", python, "--exact", "--constraints=pins.txt", f"{wheel}[{extra}]"]
         succeeds(run(sys.executable, "-m", "simplexbook._uv", *options, cwd=folder))
+        lend_bytecode(next(folder.glob("env/lib/*/site-packages")))
         return python
 
     return only
