@@ -43,8 +43,8 @@ class Binding(NamedTuple):
 
 class Chapter:
     def __init__(self, index: dict[str, Any], runs: dict[str, Run]) -> None:
-        end = {"key": END, "source": "", "private": False, "reads": [], "binds": {}}
-        self.cells = {cell["key"]: cell for cell in (*index["cells"], end)}
+        end: dict[str, Any] = {"key": END, "source": "", "private": False, "reads": [], "binds": {}}
+        self.cells: dict[str, Any] = {cell["key"]: cell for cell in (*index["cells"], end)}
         self.runs = runs
 
     def bound_by(self, key: str, *, in_book: bool = False) -> dict[str, Binding]:
@@ -61,7 +61,7 @@ class Chapter:
 
     def seen_by(self, key: str, *, in_book: bool = False) -> dict[str, Binding]:
         """Each name as the nearest cell above left it. The last cell sees no answer's names."""
-        seen = {}
+        seen: dict[str, Binding] = {}
         for above in self._above(key):
             seen |= self.bound_by(above, in_book=in_book)
         return {name: binding for name, binding in seen.items() if binding.mark}
@@ -75,7 +75,7 @@ class Chapter:
 
     def why_absent(self, key: str) -> dict[str, str]:
         """For each of the chapter's names, why the cell `key` lacks it. Empty if it does not."""
-        why, above = {}, list(self._above(key))
+        why, above = dict[str, str](), list(self._above(key))
         for other in (other for other in reversed(self.cells) if other != key):
             if other in above:
                 words = "is made by the book's version of a cell above, and not by yours"

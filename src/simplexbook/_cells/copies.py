@@ -34,7 +34,7 @@ class Copier(pickle.Pickler):
             self._buffer.seek(start)
             return self._reader.load()
         except Exception:  # An object's own `__reduce__` or `__setstate__` may raise anything.
-            self.memo, self._reader = {}, _Reader(self._buffer, self._known)  # type: ignore[assignment]
+            self.memo, self._reader = {}, _Reader(self._buffer, self._known)
             return value
 
     def persistent_id(self, value: Any) -> int | None:

@@ -140,7 +140,9 @@ class Notebook:
     def _keep(self, key: str, run: Run, names: Names, seen: dict[str, Binding]) -> None:
         space = self._space
         changed = space.changed()
-        values = space.bound(names.binds, changed)
+        # As in the build, the first cell to read a setting binds it.
+        first = {name for name in names.reads - seen.keys() if name[0] == "%"}
+        values = space.bound(names.binds | first, changed)
         if in_place := [seen[name] for name in changed & seen.keys() if name[0] != "%"]:
             others = {n: one for n, one in seen.items() if n not in {*names.reads, *values}}
             aliases = space.changed_aliases(self._originals(self._may_share(others, in_place)))

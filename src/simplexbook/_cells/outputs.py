@@ -66,6 +66,7 @@ class Outputs:
             redirect_stderr(_Stream(self, "warning")),
             warnings.catch_warnings(action="default"),
         ):
+            warnings.simplefilter("ignore", ResourceWarning)
             warnings.showwarning = warn  # type: ignore[assignment]
             yield
 

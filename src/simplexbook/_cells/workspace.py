@@ -85,7 +85,7 @@ class Workspace:
         return {name: copy for name, copy in copies.items() if mark(copy) != mark(originals[name])}
 
     def bound(self, assigned: set[str], changed: set[str]) -> dict[str, Any]:
-        now = {name: settings.get(name) for name in filter(_is_setting, changed)}
+        now = {name: settings.get(name) for name in filter(_is_setting, assigned | changed)}
         return now | {
             name: value
             for name, value in self.namespace.items()

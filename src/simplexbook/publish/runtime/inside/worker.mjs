@@ -18,6 +18,8 @@ gc.freeze()
 gc.enable()
 respond
 `;
+// A cell may import SymPy, which takes a fifth longer if rubbish is looked for as often as usual.
+const FOR_CELLS = "gc.set_threshold(200_000)";
 // Whatever is first imported under `undoing` is forgotten, and has to be imported again.
 const BEFORE_CODE = `
 import numpy.random, pyodide.webloop, simplexbook
@@ -85,6 +87,7 @@ async function boot(parts) {
     pyodide.FS.writeFile(path, bytes, { canOwn: true });
   }
   respond = pyodide.runPython(start(role));
+  if (role === "cells") pyodide.runPython(FOR_CELLS);
   pyodide.setInterruptBuffer(alarms());
 }
 
