@@ -5,6 +5,7 @@ import json
 import pytest
 
 from simplexbook.algebra import Derivation
+from simplexbook.exercises import check_working
 from simplexbook.exercises._feedback.own_working import checked, mark_of
 
 # Each is read as it was meant, and has a wrong twin.
@@ -13,6 +14,9 @@ READ = [
     (r"m_k = \mathbf w^T \mathbf m_k", r"m_k = {}\mathbf m_k^T \mathbf w", "", "2"),
     (r"\mathbf D \in R^{D \times D}", r"tr(\mathbf D^T) = {} tr(\mathbf D)", "", "2"),
     ("", r"\mathbf w^T \mathbf x = {}\sum_j w_j x_j", "", "2"),
+    (r"\mathbf a is a vector", r"\mathbf a^T \mathbf a = {}\sum_j a_j^2", "", "2"),
+    ("", r"∂/∂w (\mathbf w^T \mathbf x) = {}\mathbf x", "", "2"),
+    ("", "∇f(w)^T v = {}v^T ∇f(w)", "", "2"),
     ("z is a vector", "z^T g(z) = {}g(z)^T z", "", "2"),
     ("z ∈ R^n; g(z) ∈ R^n", "∇_z (z^T g(z)) = g(z) {} (∂/∂z (g(z)))^T z", "+", "-"),
     ("φ(x) ∈ R^M; x ∈ R^D", "∇_w w^T φ(x) = {}φ(x)", "", "2"),
@@ -68,3 +72,14 @@ def test_a_bold_letter_is_typeset_apart_from_the_plain_one():
 def test_a_condition_beside_a_line_is_a_given_in_practice():
     (data,) = Derivation.from_text("sqrt(x^2) = x  if x > 0")._repr_mimebundle_().values()
     assert [fact[0] for fact in json.loads(data["chain"])["given"]] == ["StrictGreaterThan"]
+
+
+@pytest.mark.parametrize("working", ["e_j^T A e_k = A_{jk}", "e^T a = sum_i a_i"])
+def test_a_unit_vector_or_ones_called_e_is_not_any_vector(working):
+    assert check_working(working).verdict == "unread"
+
+
+def test_a_transpose_lost_from_a_vector_of_functions_is_named():
+    mark = check_working("w^T φ(x) = φ(x) w")
+    assert mark.verdict == "wrong"
+    assert "A transpose is missing on φ(x)" in str(mark)

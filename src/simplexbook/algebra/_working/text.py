@@ -73,7 +73,7 @@ def _judge_as_typed(working: str, given: str, judge_for: JudgeFor, most: int | N
             if is_tried and _is_overturned(found, _settled(drafted, other, quietly, None)):
                 question = _question(found, declared, other)
                 return Checked(Judged(found.statements), declared, *question)
-    is_wrong = found.verdict == "wrong"
+    is_wrong = found.verdict == "wrong" and not found.more
     for statements, words in rereadings(found.statements, working + given) if is_wrong else ():
         if _is_overturned(found, judge(statements, quietly(tuple(declared.given)))):
             question = f"Line {found.fault.right.line} holds only if {words}."  # type: ignore[union-attr]

@@ -288,7 +288,9 @@ class Letters:
             return is_given and not any(use.is_bold for use in uses)
         is_unit = name.startswith("e_") and any(u.is_bold or u.is_transposed for u in uses)
         if name == "e" and not is_unit and not any(re.match(r"\^|\*\*", u.after) for u in uses):
-            return is_given or any(m.subscripts or is_an_array(m.use) for m in found)
+            # One that no given holds may be a unit vector, or the vector of ones.
+            is_array = any(m.subscripts or is_an_array(m.use) for m in found)
+            return is_given or (is_array and found[0].formula < len(self.texts) - 1)
         if name == "e" or is_unit:
             return any(m.formula < len(self.texts) - 1 and begins_definition(m.use) for m in found)
         return not name.startswith(("mathbb", "mathcalN"))

@@ -168,7 +168,8 @@ class Roles(Letters):
         if function in {*self.table.stated, *self.heads.values()}:
             return function in self.table.images
         is_called = all(m.use.arguments is not None and not m.subscripts for m in found)
-        is_vector = any(m.use.is_bold or is_an_array(m.use) for m in found)
+        uses = (m.use for m in found if not re.search(r"(?:∇|nabla|grad)\S*\s*$", m.use.before))
+        is_vector = any(use.is_bold or is_an_array(use) for use in uses)
         return is_called and is_vector and not self.acts_on_entries(function)
 
     def is_an_operand(self, name: str) -> bool:

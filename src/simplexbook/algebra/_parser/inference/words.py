@@ -50,16 +50,21 @@ def bold_names(text: str) -> set[str]:
 
     One line has it both bold and plain, with the same scripts, and the plain one is never an array.
     """
-    rows = [list(uses_in(row)) for row in re.split(r"[;\n]", text)]
-    arrays = {use.stem for row in rows for use in row if not use.is_bold and is_an_array(use)}
+    rows = [list(uses_in(row)) for row in re.split(r"[;\n]|\s(?:is|are|has|be|in)\s", text)]
+    plain = [[u for u in row if not u.is_bold and len(u.word) < 2] for row in rows]
+    arrays = {u.stem for row in plain for u in row if is_an_array(u) or u.is_inverted}
     limits = re.findall(r"=\s*1\}?\^\{?([A-Z])", text)
     return {
         f"{use.stem}bold"
-        for row in rows
+        for row, others in zip(rows, plain, strict=True)
         for use in row
         if use.is_bold and not use.is_word and use.stem not in {*arrays, "I"}
         if use.stem in limits
-        or any((u.stem, u.lower, u.is_bold) == (use.stem, use.lower, False) for u in row)
+        or any(
+            (u.stem, u.lower, u.upper) == (use.stem, use.lower, use.upper)
+            for u in others
+            if not re.search(r"(?:∂|partial)\s*$", u.before)
+        )
     }
 
 

@@ -54,7 +54,7 @@ def agrees(one: sp.Expr, other: sp.Expr, given: Sequence[sp.Rel]) -> bool:
 def _repairs(expr: sp.Expr) -> Iterator[Hypothesis]:
     """Change one part of `expr`, in each of the ways that undo a usual slip."""
     yield from _repairs_at_top(expr)
-    if isinstance(expr, arrays.Array) or not holds_notation(expr):
+    if isinstance(expr, arrays.Array | arrays.Image) or not holds_notation(expr):
         return
     is_operator = isinstance(expr, (sp.Sum, sp.Product, arrays.Entry, *_DERIVATIVES))
     for n, part in enumerate(expr.args[:1] if is_operator else expr.args):
@@ -67,7 +67,7 @@ def _repairs(expr: sp.Expr) -> Iterator[Hypothesis]:
 def _repairs_at_top(expr: sp.Expr) -> Iterator[Hypothesis]:
     if isinstance(expr, arrays.Transpose):
         yield Hypothesis(expr.args[0], "@ should not be transposed.", expr.args[0])
-    elif isinstance(expr, _FACTORS) and not _is_scalar(expr):
+    elif isinstance(expr, (*_FACTORS, arrays.Image)) and not _is_scalar(expr):
         yield Hypothesis(arrays.Transpose(expr), "A transpose is missing on @.", expr)
     if isinstance(expr, arrays.Hadamard):
         words = "In @, the entrywise product ⊙ stands where a matrix product is needed."

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import sympy as sp
 
-from simplexbook.algebra._api import built, expanded
+from simplexbook.algebra._api import arrays, built, expanded
 
 Path = tuple[int, ...]
 
@@ -23,7 +23,7 @@ def subexpressions(expr: sp.Expr, path: Path = ()) -> Iterator[tuple[Path, sp.Ex
     if isinstance(expr, (sp.Sum, sp.Product, sp.Derivative, sp.Subs)):
         yield from subexpressions(expr.args[0], (*path, 0))
     elif not isinstance(
-        expr, (sp.Indexed, sp.Idx, sp.IndexedBase, sp.KroneckerDelta, sp.Piecewise)
+        expr, (sp.Indexed, sp.Idx, sp.IndexedBase, sp.KroneckerDelta, sp.Piecewise, arrays.Image)
     ):
         for position, arg in enumerate(expr.args):
             yield from subexpressions(arg, (*path, position))
