@@ -11,7 +11,7 @@ import pytest
 from books import REPOSITORY, snapshot, write_chapter
 from bs4 import BeautifulSoup
 from platforms import table
-from sample_homework import answer_file, homework_cells, write_homework_book
+from sample_homework import POSED, answer_file, homework_cells, write_homework_book
 from sample_lab import answered, command, rows_of, save, zipped
 
 from simplexbook.course.homework.source import Homework
@@ -226,6 +226,19 @@ def test_homework_needs_no_confinement_and_loads_nothing_of_the_labs(book):
     )
     subprocess.run([sys.executable, "-c", script], cwd=book, check=True, capture_output=True)
     assert rows_of(book / "g.csv")["a.json"]["score"] == "10"
+
+
+def test_a_student_is_marked_against_the_numbers_that_were_posed(book, asked):
+    cells = homework_cells()
+    cells[8].source = POSED
+    write_chapter(source := book / "course/homework/hw-1.ipynb", cells)
+    rounds = Homework(source).questions[2].rounds
+    shown = {s: rounds[version_of(s, "hw-1", "3")]["question"] for s in ("a", "b")}
+    answer = f"1/{shown['a'].removeprefix('Take $a = ').removesuffix('$.')}"
+    for student in shown:
+        save(book / f"in/{student}.json", answer_file(student, q3=answer))
+    assert command(book, "grade", "in", "--out", "g.csv") == 0
+    assert [row["q3"] for row in rows_of(book / "g.csv").values()] == ["2", "0"]
 
 
 def test_a_book_without_sources_is_told_what_helps(book, monkeypatch, capsys):

@@ -8,6 +8,11 @@ from simplexbook.course.homework.versions import version_of
 NUMBER = """\
 rounds = [(f"Take $a = {a}$.", 1 / a, []) for a in range(4, 26)]
 Number("3", 1 / 3, figures=3, fresh=rounds)"""
+POSED = """\
+def pose(a):
+    return f"Take $a = {a}$.", 1 / a, []
+
+Number("3", figures=3, pose=pose, vary={"a": range(3, 30)})"""
 
 
 def homework_cells(week=1):

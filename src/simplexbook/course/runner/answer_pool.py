@@ -24,6 +24,8 @@ from .sandbox.status import Stop
 
 PART_MARKS = 0.5
 _SECONDS_TO_START = 300
+# Every marker orders its sets alike, and remembers the formulas that a class has in common.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "SYMPY_CACHE_SIZE": "50000"}
 _STOPS = {
     Stop.TIME: "the checker was stopped at the time limit",
     Stop.MEMORY: "the checker was stopped at the memory limit",
@@ -91,7 +93,7 @@ def mark_all(
         return asked[request]
 
     with process_settings():
-        os.environ["PYTHONHASHSEED"] = "0"
+        os.environ.update(_ENVIRONMENT)
         try:
             # A key is a hash of the answers, so the order owes nothing to the files' names.
             replies = {

@@ -1,5 +1,6 @@
 """The process that marks typed answers. It reads them by a grammar, and runs none of them."""
 
+import gc
 import json
 from functools import cache
 
@@ -10,6 +11,9 @@ from .sandbox.channel import Channel
 
 
 def serve(channel: Channel) -> None:
+    # SymPy keeps objects by the million, and Python would search them for garbage again and again.
+    gc.set_threshold(50_000, 20)
+    gc.freeze()
     while True:
         request, reply = channel.receive(), {}
         try:
