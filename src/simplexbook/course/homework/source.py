@@ -3,6 +3,8 @@
 import ast
 import linecache
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -35,18 +37,12 @@ class Question:
     text: str
     marks: float
     exercise: "Exercise"
+    # The stored form of each version of a numeric question. Other kinds have none.
+    rounds: list[dict[str, Any]]
 
     @property
     def column(self) -> str:
         return f"q{self.name}"
-
-    @cached_property
-    def rounds(self) -> list[dict[str, Any]]:
-        """The stored form of each version of a numeric question. Other kinds have none."""
-        exercise: Any = self.exercise
-        if exercise.data["kind"] != "number":
-            return []
-        return [exercise._round_at(version) for version in range(VERSIONS)]
 
     def data_at(self, version: int) -> dict[str, Any]:
         """All that marking this version needs."""
@@ -130,8 +126,10 @@ class Homework:
                 f"the code of question {name} must end with an Algebra, a Solve, a Number or a "
                 f'WrongLine that is numbered "{name}"'
             )
+        with self._blaming(f"a version of question {name}"):
+            rounds = [exercise._round_at(n) for n in range(VERSIONS * (data["kind"] == "number"))]
         text = source[heading.end() :].strip()
-        return Question(name, heading[1], text, float(heading[3]), exercise)
+        return Question(name, heading[1], text, float(heading[3]), exercise, rounds)
 
     def _run(self, span: range, names: dict[str, Any]) -> Any:
         """Run the code cells in `span`, and return the value of the last that is not blank."""
@@ -139,12 +137,16 @@ class Homework:
         for place in span:
             cell = self._cells[place]
             if cell.cell_type == "code" and cell.source.strip():
-                try:
+                with self._blaming(f"cell {place + 1}"):
                     value = _value_of(cell.source, f"<{self.path} {place + 1}>", names)
-                except Exception as error:
-                    cause = f"{type(error).__name__}: {error}"
-                    raise self._fault(f"cell {place + 1} fails with {cause}") from error
         return value
+
+    @contextmanager
+    def _blaming(self, part: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            raise self._fault(f"{part} fails with {type(error).__name__}: {error}") from error
 
     def _fault(self, reason: str) -> PublishError:
         return PublishError(f"{self.path} is not a valid homework: {reason}")
