@@ -76,8 +76,9 @@ def _judge_as_typed(working: str, given: str, judge_for: JudgeFor, most: int | N
     is_wrong = found.verdict == "wrong" and not found.more
     for statements, words in rereadings(found.statements, working + given) if is_wrong else ():
         if _is_overturned(found, judge(statements, quietly(tuple(declared.given)))):
-            question = f"Line {found.fault.right.line} holds only if {words}."  # type: ignore[union-attr]
-            return Checked(Judged(found.statements), declared, question)
+            line = found.fault and found.fault.right.line
+            doubt = f"Line {line} holds only if {words}."
+            return Checked(Judged(found.statements), declared, doubt)
     return Checked(found, declared)
 
 

@@ -41,8 +41,8 @@ class Sizes:
                 for axis, subscript in enumerate(mention.subscripts):
                     self._from_subscript(name, axis, subscript)
         for (row, matrix), axis in product(roles.rows().items(), range(2)):
-            other = 1 - axis if self.table.columns.get(row) else axis
-            self.shapes.unify(self.of_axis(row, axis), self.of_axis(matrix, other))
+            along = 1 - axis if self.table.columns.get(row) else axis
+            self.shapes.unify(self.of_axis(row, axis), self.of_axis(matrix, along))
         for first, *others in filter(None, roles.joined):
             for other in others if {first, *others} <= roles.limits.keys() else ():
                 self.shapes.unify(self.of_index(first), self.of_index(other))
