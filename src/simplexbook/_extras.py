@@ -17,7 +17,7 @@ _EXTRA_OF_COMMAND = {
 
 def extra_for(command: str, output_format: str | None = None) -> str:
     """The extra's name, or "" for an unknown command, which the package alone can refuse."""
-    if command == "build" and output_format in ("pdf", "slides", "labs"):
+    if command == "build" and output_format in ("pdf", "slides", "labs", "homework"):
         return "course"
     return _EXTRA_OF_COMMAND.get(command, "")
 

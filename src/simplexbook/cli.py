@@ -31,6 +31,10 @@ def _build(args: argparse.Namespace) -> None:
         from simplexbook.publish.pdf import build_pdf
 
         print(f"The book is at {build_pdf(current_book(), args.out)}")
+    elif args.format == "homework":
+        from simplexbook.course.homework.page.build import build_homework
+
+        print(f"The homework is at {build_homework(current_book(), args.out) / 'index.html'}")
     elif args.format == "labs":
         from simplexbook.course.labs.handouts import build_labs
 
@@ -111,10 +115,10 @@ def _parser() -> argparse.ArgumentParser:
         title="commands", dest="command", metavar="COMMAND", required=True
     )
 
-    build = commands.add_parser("build", help="write the site, the PDF, the slides or the handouts")
+    build = commands.add_parser("build", help="write the site, or another format of the course")
     build.add_argument(
         "--format",
-        choices=["html", "pdf", "slides", "labs"],
+        choices=["html", "pdf", "slides", "labs", "homework"],
         default="html",
         help="what to write (html)",
     )

@@ -21,8 +21,13 @@ _GENERATED = (
     *("_downloads/", "_images/", "_sources/", "_static/chains/", "_static/figures/"),
     *("_static/cells/", "_static/python/", "assets/", "slides/assets/", "labs/"),
     *("bernoulli-to-simplex.zip", "book.pdf", "searchindex.js", f"slides/{OLD_STAMP}"),
+    "homework/_static/",
 )
-_HTML_MARKERS = (b"_static/documentation_options.js", b'href="assets/palette.css"')
+_HTML_MARKERS = (
+    b"_static/documentation_options.js",
+    b'href="assets/palette.css"',
+    b'href="_static/homework.css"',
+)
 
 
 @dataclass(frozen=True)

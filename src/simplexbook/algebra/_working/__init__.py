@@ -5,7 +5,7 @@ how a typed working is to be read.
 """
 
 from .judged import Judged, Row
-from .problem import Problem
+from .problem import Problem, SolutionReader
 from .statements import judge
 from .steps import Finding, Judge, Status
 from .text import Checked, judge_text, preview
@@ -18,6 +18,7 @@ __all__ = [
     "Judged",
     "Problem",
     "Row",
+    "SolutionReader",
     "Status",
     "claim_in_words",
     "judge",

@@ -1,6 +1,7 @@
 """An equation to be solved for one unknown, and what makes an answer to it complete."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
@@ -10,7 +11,7 @@ from .._equations import SLOPES, Consequence, Equation, check_consequence, varia
 from .._parser import Vocabulary
 from .._parser.declarations import read_declarations
 from .._parser.working import Side, Statement, relation, unnamed
-from .._parser.working.estimates import without_estimates
+from .._parser.working.estimates import bare_words, without_estimates
 from .judged import Judged
 from .statements import judge
 from .steps import Judge, remembered
@@ -18,35 +19,22 @@ from .steps import Judge, remembered
 Remainder = Literal["", "not alone", "on both sides", "a derivative", "another unknown"]
 
 
-class Problem:
-    """`equation` is supposed, and is the only thing that is. All four arguments are text.
+@dataclass(eq=False)
+class SolutionReader:
+    """Reads an answer. Of the equation it knows only the symbols and the `words`."""
 
-    The letters are declared by `given`, or by their use in the equation and the `solution`.
-    """
-
-    def __init__(self, equation: str, unknown: str, given: str, solution: str) -> None:
-        self._text, self._given_text = equation, given
-        formulas = unnamed(f"{equation.strip()}\n{self._plain(solution)}").page.formulas
-        self.declared = read_declarations(given, formulas)
-        self.given = tuple(self.declared.given)
-        self._vocabulary = Vocabulary(self.declared.symbols, given=self.given)
-        self.statements = unnamed(equation).read(self._vocabulary)
-        if any([side.sign for side in one.sides] != ["", "="] for one in self.statements):
-            raise ValueError(f"equation is {equation!r}; write one equals sign on each line")
-        self.equations = tuple(relation(*one.sides) for one in self.statements)
-        self.unknown = unnamed(unknown).read(self._vocabulary)[0].sides[0].expr
-        self._sought = self._depends_on(self.unknown)
-        if len(self._sought) != 1 or not self._sought <= self._depends_on_all(self.equations):
-            raise ValueError(f"unknown is {unknown!r}; name one letter of the equation")
-        self._solution = self.result(self.read(solution))
+    words: Sequence[str]
+    given_text: str
+    vocabulary: Vocabulary
+    unknown: sp.Expr
 
     def _plain(self, answer: str) -> str:
-        lines = without_estimates(" ".join(self._text.split()) + "\n" + answer, self._given_text)[0]
+        lines = without_estimates(" ".join(self.words) + "\n" + answer, self.given_text)[0]
         return lines.partition("\n")[2]
 
     def read(self, answer: str) -> list[Statement]:
         """An answer supposes nothing, whatever its words. A lone formula is the unknown's value."""
-        read = unnamed(self._plain(answer)).read(self._vocabulary)
+        read = unnamed(self._plain(answer)).read(self.vocabulary)
         first, *rest = read[0].sides
         is_alone = not rest or rest[0].line > first.line
         if len(read) == 1 and is_alone and not self._is_unknown(first.expr):
@@ -59,6 +47,42 @@ class Problem:
             )
             for one in read
         ]
+
+    def _is_unknown(self, expr: sp.Expr) -> bool:
+        """θ_j is as good as θ_k, and θ_1 is not."""
+        if not (isinstance(expr, sp.Indexed) and isinstance(self.unknown, sp.Indexed)):
+            return expr == self.unknown
+        patterns = [
+            [
+                (i.args[1:], entry.indices.index(i)) if isinstance(i, sp.Idx) else i
+                for i in entry.indices
+            ]
+            for entry in (expr, self.unknown)
+        ]
+        return expr.base == self.unknown.base and patterns[0] == patterns[1]
+
+
+class Problem(SolutionReader):
+    """`equation` is supposed, and is the only thing that is. All four arguments are text.
+
+    The letters are declared by `given`, or by their use in the equation and the `solution`.
+    """
+
+    def __init__(self, equation: str, unknown: str, given: str, solution: str) -> None:
+        self.words, self.given_text = bare_words(equation), given
+        formulas = unnamed(f"{equation.strip()}\n{self._plain(solution)}").page.formulas
+        self.declared = read_declarations(given, formulas)
+        self.given = tuple(self.declared.given)
+        self.vocabulary = Vocabulary(self.declared.symbols, given=self.given)
+        self.statements = unnamed(equation).read(self.vocabulary)
+        if any([side.sign for side in one.sides] != ["", "="] for one in self.statements):
+            raise ValueError(f"equation is {equation!r}; write one equals sign on each line")
+        self.equations = tuple(relation(*one.sides) for one in self.statements)
+        self.unknown = unnamed(unknown).read(self.vocabulary)[0].sides[0].expr
+        self._sought = self._depends_on(self.unknown)
+        if len(self._sought) != 1 or not self._sought <= self._depends_on_all(self.equations):
+            raise ValueError(f"unknown is {unknown!r}; name one letter of the equation")
+        self._solution = self.result(self.read(solution))
 
     def judge(self, answer: Sequence[Statement]) -> Judged:
         found = judge(answer, Judge(self.given, is_answer=True), above=self.equations)
@@ -113,19 +137,6 @@ class Problem:
         return all(
             remembered(check_consequence, a, (b,), self.given).holds for a, b in (pair, pair[::-1])
         )
-
-    def _is_unknown(self, expr: sp.Expr) -> bool:
-        """θ_j is as good as θ_k, and θ_1 is not."""
-        if not (isinstance(expr, sp.Indexed) and isinstance(self.unknown, sp.Indexed)):
-            return expr == self.unknown
-        patterns = [
-            [
-                (i.args[1:], entry.indices.index(i)) if isinstance(i, sp.Idx) else i
-                for i in entry.indices
-            ]
-            for entry in (expr, self.unknown)
-        ]
-        return expr.base == self.unknown.base and patterns[0] == patterns[1]
 
     def _depends_on(self, expr: sp.Expr) -> set[str]:
         return self._depends_on_all([sp.Eq(expr, expr, evaluate=False)])

@@ -105,10 +105,15 @@ class WrongLine(Exercise):
     def _prompt(self) -> Note:
         return said(f"Answer with a line number, from 2 to {len(self.data['lines'])}.")
 
-    def _mark(self, answer: object) -> Mark:
+    def _read(self, answer: object) -> int | Mark:
+        """The line's number, or why there is none."""
         typed = re.fullmatch(r"(?:line)?\s*#?\(?(\d+)(?:\.0?|\))?", str(answer).strip().lower())
-        found = [reply for reply in self.data["replies"] if typed and reply["answer"] == typed[1]]
-        return _restored(found[0]) if found else Mark("unread", [self._prompt()])
+        numbers = map(str, range(1, len(self.data["lines"]) + 1))
+        return int(typed[1]) if typed and typed[1] in numbers else Mark("unread", [self._prompt()])
+
+    def _mark(self, answer: object) -> Mark:
+        line = self._read(answer)
+        return line if isinstance(line, Mark) else _restored(self.data["replies"][line - 1])
 
     def __repr__(self) -> str:
         rows = (f"{n}. {line}" for n, line in enumerate(self.data["plain"], start=1))

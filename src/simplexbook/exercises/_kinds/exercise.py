@@ -61,8 +61,7 @@ class Exercise:
         raise NotImplementedError
 
     def _check(self, answer: object) -> Mark:
-        is_blank = isinstance(answer, str) and answer.strip() in ("", "...", "…")
-        return BLANK if answer is ... or answer is None or is_blank else self._mark(answer)
+        return BLANK if is_blank(answer) else self._mark(answer)
 
     def __repr__(self) -> str:
         return f"Exercise {self.data['number']}. {self._prompt().text}".strip()
@@ -72,6 +71,12 @@ class Exercise:
         for n, hint in reversed(list(enumerate(self.data["hints"], start=1))):
             folds = f"<details><summary>Hint {n}</summary><p>{hint}</p>{folds}</details>"
         return {"text/html": f"<p>{self.data['prompt']}</p>{folds}", MIME: self.data}
+
+
+def is_blank(answer: object) -> bool:
+    if isinstance(answer, str):
+        return answer.strip() in ("", "...", "…")
+    return answer is ... or answer is None
 
 
 def find(number: str) -> Exercise | None:

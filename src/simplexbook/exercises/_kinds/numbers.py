@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simplexbook.algebra._api import Line, Naming, Unreadable, read_numbers
+from simplexbook.algebra._api import Line, Naming, ParsedArray, Unreadable, read_numbers
 
 from .._feedback.equalities import doubt_in, mark_chains, mark_working
 from .._feedback.mark import Mark, Note, said, tell, unread, with_remarks, with_statuses
 from .._feedback.rounding import HUGE, agreeing, mark_values
+from .._feedback.values import Floats
 from .code import source_of
 from .exercise import Exercise, find, too_early
 from .rounds import Draw, Mistakes, Names, Round, grid_text, listed, stored_form
@@ -117,20 +118,28 @@ class Number(Exercise):
             )
         return bundle
 
-    def _mark(self, answer: Any) -> Mark:
-        current, figures = self._round_at(self._round), self.data["figures"]
-        expected, typed = np.ravel(current["expected"]), None
+    def _read(self, answer: Any) -> tuple[Floats, ParsedArray | None] | Mark:
+        """The values, and how they were typed if they are text. Or why they cannot be read."""
+        current = self._round_at(self._round)
+        count, typed = np.size(current["expected"]), None
         try:
             if isinstance(answer, str):
                 naming = Naming(current.get("names", ()), self.data.get("units", ()))
-                typed = read_numbers(answer, expected.size, naming)
+                typed = read_numbers(answer, count, naming)
             values = np.asarray(typed.values if typed else answer, dtype=float).ravel()
         except Unreadable as error:
             return unread(error)
         except (TypeError, ValueError):
             return Mark("unread", [self._prompt()])
-        if values.size != expected.size or not (np.abs(values) <= HUGE).all():
+        if values.size != count or not (np.abs(values) <= HUGE).all():
             return Mark("unread", [self._prompt()])
+        return values, typed
+
+    def _mark(self, answer: Any) -> Mark:
+        if isinstance(read := self._read(answer), Mark):
+            return read
+        current, figures = self._round_at(self._round), self.data["figures"]
+        expected, (values, typed) = np.ravel(current["expected"]), read
         if typed is None:
             return mark_values(values, expected, current["mistakes"], figures)
         if (failure := mark_working(typed.working.chains, figures)) is not None:

@@ -11,6 +11,7 @@ from simplexbook.algebra._api import (
     Judged,
     Line,
     Problem,
+    SolutionReader,
     Unreadable,
     arrays,
     counterexample,
@@ -29,6 +30,10 @@ _REMAINDERS = {
     "a derivative": "A derivative is still to be worked out.",
     "another unknown": "The value of {} still holds another unknown.",
 }
+
+
+def preview_by(reader: SolutionReader, answer: str) -> Mark:
+    return shown(Judged(reader.read(with_backslashes(answer))))
 
 
 class Solve(Exercise):
@@ -89,7 +94,7 @@ class Solve(Exercise):
         return symbols_note(problem.declared.symbols, wholes, words)
 
     def _preview(self, answer: str) -> Mark:
-        return shown(Judged(self._problem.read(with_backslashes(answer))))
+        return preview_by(self._problem, answer)
 
     def _mark(self, answer: object) -> Mark:
         lines = answer if isinstance(answer, list | tuple) else [answer]

@@ -19,6 +19,7 @@ from .._kinds.numbers import Number
 from .._kinds.solve import Solve
 from . import practice as _practice
 from . import scratchpad as _scratchpad
+from . import unmarked as _unmarked
 from .entries import with_entries
 
 LONGEST_ANSWER = 20_000
@@ -97,6 +98,7 @@ ACTIONS: dict[str, Callable[..., dict[str, Any]]] = {
     "mark": _mark,
     "read": _read,
     "pose": _pose,
+    "homework.read": _unmarked.read,
     "practice.read": _practice.read,
     "practice.entries": _practice.entries,
     "practice.mark": _practice.mark,

@@ -18,7 +18,15 @@ from ..ledger import built_files, is_built, unchanged_files
 from ..output import put_files
 from ..readers_copy import NAME, readers_copy
 
-PLACES = {"copy": f"{NAME}.zip", "pdf": "book.pdf", "slides": "slides", "labs": "labs"}
+PLACES = {
+    "copy": f"{NAME}.zip",
+    "pdf": "book.pdf",
+    "slides": "slides",
+    "labs": "labs",
+    "homework": "homework",
+}
+# The homework's pages use the site's copies of these, which are large. python.js finds its Python.
+_IN_THE_SITE = ("_static/python", "_static/mathjax/")
 _LINKS = re.compile(rb'<p class="download">.*?</p>')
 
 _MARK = re.compile(rf"<!--\s*download: ({'|'.join(PLACES)})\s*-->".encode())
@@ -57,7 +65,20 @@ def _offer(kind: str, book: Book, out: Path, scratch: Path) -> dict[str, Path]:
         return {place: scratch / place}
     # An edited PDF may hold someone's notes, and an edited handout may hold solutions.
     files = built_files(built) if kind == "slides" else unchanged_files(built)
+    if kind == "homework":
+        files = _sharing_with_the_site(files, scratch / place)
     return files if kind == "pdf" else {f"{place}/{name}": path for name, path in files.items()}
+
+
+def _sharing_with_the_site(files: dict[str, Path], scratch: Path) -> dict[str, Path]:
+    own = {name: path for name, path in files.items() if not name.startswith(_IN_THE_SITE)}
+    for name in (name for name in own if name.endswith(".html")):
+        html = own[name].read_text(encoding="utf-8")
+        for shared in _IN_THE_SITE:
+            html = html.replace(f'src="{shared}', f'src="../{shared}')
+        own[name] = scratch / name
+        write_whole(own[name], html.encode())
+    return own
 
 
 def _linker(page: str, offers: dict[str, dict[str, Path]]) -> Callable[[re.Match[bytes]], bytes]:
@@ -80,6 +101,10 @@ def _targets(kind: str, files: dict[str, Path]) -> Iterator[tuple[str, str]]:
     place = PLACES[kind]
     if kind == "slides":
         yield f"{place}/index.html", "The lecture slides"
+    elif kind == "homework":
+        pages = (Path(name) for name in sorted(files, key=lambda name: (len(name), name)))
+        for page in (page for page in pages if page.suffix == ".html"):
+            yield page.as_posix(), "All the homework" if page.stem == "index" else page.stem
     elif kind == "labs":
         yield from ((name, files[name].name) for name in sorted(files))
     else:

@@ -46,11 +46,16 @@ def without_estimates(working: str, given: str) -> tuple[str, int]:
     return "".join(plain), next(numbers, 0)
 
 
-def _bare_letters(text: str) -> set[str]:
-    """`Xw` has two letters, and `theta` and `log` are words. `xw` may be either."""
+def bare_words(text: str) -> list[str]:
+    """The letters and words that carry no such mark, in alphabetical order."""
     for pattern in _PATTERNS:
         text = pattern.sub(" ", text)
-    words = _WORD.findall(text)
+    return sorted(set(_WORD.findall(text)))
+
+
+def _bare_letters(text: str) -> set[str]:
+    """`Xw` has two letters, and `theta` and `log` are words. `xw` may be either."""
+    words = bare_words(text)
     pairs = [
         word
         for word in words

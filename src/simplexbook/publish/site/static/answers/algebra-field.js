@@ -24,6 +24,15 @@ const MATRIX_SIGNS = { ᵀ: "transpose", "⁻¹": "inverse", "⊙": "entrywise p
 const INEQUALITY_SIGNS = { "≤": "at most", "≥": "at least" };
 const EXAMPLES = "Plain text or LaTeX, such as  a/(1 + e^-b)  or  sum_k a_k^2";
 const PAUSE_MILLISECONDS = 300;
+const MATRIX_TEXT = /\^T|ᵀ|∇|\\top|\\nabla/;
+const INEQUALITIES = ["LessThan", "StrictLessThan", "GreaterThan", "StrictGreaterThan"];
+
+export function signsFor({ symbols, equation, problem }) {
+  return {
+    matrices: symbols?.some(([kind]) => kind === "Indexed") ?? MATRIX_TEXT.test(equation),
+    inequalities: INEQUALITIES.includes(problem?.[0]),
+  };
+}
 
 export function algebraField({ label: words, status, request, signs = {}, onRead }) {
   const { label, input } = labelled("textarea", words, { rows: 2, placeholder: EXAMPLES });
@@ -62,7 +71,8 @@ export function algebraField({ label: words, status, request, signs = {}, onRead
     const reply = isReady && (await window.simplexbookPython.ask(request(text)).catch(() => {}));
     isReading = false;
     if (asked !== asking()) return isReady && read();
-    if (!reply || asked === shown) return;
+    if (asked === shown) return;
+    if (!reply) return clearReading();
     showReading({ ...reply, reading: reply.reading || reply.html });
     reading.classList.toggle("unreadable", !reply.reading);
   }

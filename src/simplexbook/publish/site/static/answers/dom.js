@@ -13,6 +13,13 @@ export function button(words, onClick, attributes = {}) {
   return made;
 }
 
+/** Has the browser save `content` as a JSON file. */
+export function downloadJson(name, content) {
+  const href = URL.createObjectURL(new Blob([JSON.stringify(content, null, 1)]));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 let count = 0;
 
 export function newId() {

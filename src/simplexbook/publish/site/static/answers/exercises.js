@@ -1,25 +1,17 @@
 // Gives each exercise the form for its kind. Every reply is Python's: asked for now, or stored.
 
-import { algebraField } from "./algebra-field.js";
+import { algebraField, signsFor } from "./algebra-field.js";
 import { codeField } from "./code-field.js";
 import { button, element } from "./dom.js";
-import { lineField } from "./field.js";
+import { lineField, linePickers } from "./field.js";
 import { answerForm } from "./form.js";
 import { numberForm } from "./number-form.js";
 import { progress } from "./progress.js";
 import { statusElement } from "./status.js";
 
-const MATRIX_TEXT = /\^T|ᵀ|∇|\\top|\\nabla/;
-const INEQUALITIES = ["LessThan", "StrictLessThan", "GreaterThan", "StrictGreaterThan"];
-
-const isArray = ([kind]) => kind === "Indexed";
-
 function algebra({ exercise, ...common }) {
   const request = (answer) => ({ action: "read", exercise, answer });
-  const signs = {
-    matrices: exercise.symbols?.some(isArray) ?? MATRIX_TEXT.test(exercise.equation),
-    inequalities: INEQUALITIES.includes(exercise.problem?.[0]),
-  };
+  const signs = signsFor(exercise);
   const field = algebraField({ label: "Your answer", status: common.status, request, signs });
   return answerForm({ ...common, field });
 }
@@ -65,13 +57,7 @@ function choice(parts) {
 }
 
 function wrongLine(parts, box) {
-  const pickers = [...box.querySelectorAll(".exercise-lines > li")].map((line, n) => {
-    const picker = button(n + 1, null, { "aria-label": `Line ${n + 1}` });
-    line.firstElementChild.replaceWith(picker);
-    line.addEventListener("click", ({ target }) => target !== picker && picker.click());
-    return picker;
-  });
-  return picking(parts, "Click the line, or type its number", pickers);
+  return picking(parts, "Click the line, or type its number", linePickers(box));
 }
 
 const FORMS = {

@@ -58,6 +58,16 @@ export function numberField(words) {
   };
 }
 
+/** Turns the number of each line in `box` into a button, which a click on the line presses. */
+export function linePickers(box) {
+  return [...box.querySelectorAll(".exercise-lines > li")].map((line, n) => {
+    const picker = button(n + 1, null, { "aria-label": `Line ${n + 1}` });
+    line.firstElementChild.replaceWith(picker);
+    line.addEventListener("click", ({ target }) => target !== picker && picker.click());
+    return picker;
+  });
+}
+
 /** Types over the selection. Only `execCommand` leaves the change in the undo history. */
 export function type(input, text) {
   input.focus();

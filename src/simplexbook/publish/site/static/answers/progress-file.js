@@ -1,9 +1,9 @@
 // Progress as a file. A file that is refused changes nothing.
 
 import { book } from "./book.js";
-import { element } from "./dom.js";
+import { downloadJson } from "./dom.js";
 import { progress } from "./progress.js";
-import { FORMAT, isObject, isSound } from "./records.js";
+import { FORMAT, isObject, isSound, parsed } from "./records.js";
 
 const KIND = "simplexbook progress";
 const MOST_MEGABYTES = 10;
@@ -11,9 +11,7 @@ const MOST_RECORDS = 5000;
 
 export function saveFile() {
   const content = { kind: KIND, format: FORMAT, book: book.title, records: progress.handOver() };
-  const href = URL.createObjectURL(new Blob([JSON.stringify(content, null, 1)]));
-  element("a", { href, download: "simplexbook-progress.json" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  downloadJson("simplexbook-progress.json", content);
 }
 
 /** Merges `file` into the progress and counts its records, or throws an error fit to show. */
@@ -50,12 +48,4 @@ function recordsIn(text) {
     throw new Error(`It has over ${MOST_RECORDS} records, which is too many for a progress file.`);
   }
   return records;
-}
-
-function parsed(text) {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -24,6 +24,15 @@ export function isObject(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** The value of some JSON, or undefined. */
+export function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The fields of `value` that are known and well formed. */
 export function soundPart(value) {
   const names = isObject(value) ? Object.keys(FIELDS).filter((n) => FIELDS[n](value[n])) : [];

@@ -7,7 +7,7 @@
 
 import { allTasks, book, root } from "./book.js";
 import { PAD_KEYS, mergedPads } from "./pads.js";
-import { FORMAT, merged, soundPart } from "./records.js";
+import { FORMAT, merged, parsed, soundPart } from "./records.js";
 
 const UNTITLED = `simplexbook ${FORMAT} ${root.pathname} `;
 const TITLED = `simplexbook ${FORMAT} titled ${root.pathname} `;
@@ -36,13 +36,7 @@ function keysUnder(prefix) {
   }
 }
 
-function recordIn(text) {
-  try {
-    return soundPart(JSON.parse(text));
-  } catch {
-    return {};
-  }
-}
+const recordIn = (text) => soundPart(parsed(text));
 
 /** Whether one key has a hash of this book's text, or at least half are of this book's tasks. */
 function fitsThisBook(keys) {

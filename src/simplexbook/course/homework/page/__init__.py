@@ -1,0 +1,1 @@
+"""The page on which a student answers a homework. It holds no answer."""
