@@ -220,6 +220,6 @@ def test_firefox_marks_each_kind_and_keeps_the_answers(small_site):
         verdicts = [page.evaluate(ANSWER_BY_SCRIPT, pair) for pair in answers.items()]
         assert verdicts == ["wrong", "unfinished", "right", "right", "right"]
         page.goto(server.address + FIRST)
-        fields = "() => [...document.querySelectorAll('.answer-input')].map(field => field.value)"
+        fields = "() => [...document.querySelectorAll('.exercise .answer-input')].map(f => f.value)"
         assert page.evaluate(fields) == list(answers.values())
-        assert page.evaluate(f"() => ({COPY_FITS})(document)")
+        assert page.evaluate(f"() => ({COPY_FITS})(document.querySelector('.code-field'))")

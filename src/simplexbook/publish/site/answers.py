@@ -23,6 +23,7 @@ RUN_IT = "chapters/run-it"
 
 _LOGGER = logging.getLogger(__name__)
 _SCRIPT = "answers.js"
+_INDENT_OR_COMMENT = re.compile(r"^ *(?://.*|/\*\*.*\*/$)?", re.MULTILINE)
 _OVERVIEW = "simplexbook progress"
 _NO_PROGRESS = "<noscript><p>Progress is kept only where JavaScript runs.</p></noscript>"
 
@@ -119,7 +120,8 @@ def _write_script(app: Sphinx, env: BuildEnvironment) -> None:
     from simplexbook.widgets._assets import bundle
 
     modules = bundle("index.js", lambda name: (STATIC / "answers" / name).read_text("utf-8"))
-    outline = f"window.simplexbookOutline = {json.dumps(_outline(env))};"
+    modules = _INDENT_OR_COMMENT.sub("", modules)
+    outline = f"window.simplexbookOutline = {json.dumps(_outline(env), separators=(',', ':'))};"
     script = f'{outline}\n(() => {{\n"use strict";\n{modules}}})();\n'
     write_whole(Path(app.outdir, "_static", _SCRIPT), script.encode())
 

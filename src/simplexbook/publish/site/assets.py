@@ -1,9 +1,11 @@
 """The site's own styles and scripts, and the part of MathJax that its pages load."""
 
+import re
 import shutil
 from html import escape
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from sphinx.application import Sphinx
@@ -19,6 +21,14 @@ _MATHJAX_FONTS = "output/chtml/fonts/woff-v2"
 
 # Jupyter Book gives its own address to a book that names none.
 _NO_ADDRESS = (None, "", "https://github.com/executablebooks/jupyter-book")
+
+# The theme has a rule for each of 1,900 icons, and MyST-NB one for each colour of a terminal.
+_OPTIONAL_CLASS = re.compile(rb"(?:fa|-Color)-[\w-]+")
+_OPTIONAL_RULE = re.compile(
+    rb"(?<=\})\s*(?:(?:\.fa-[\w-]+:before|div\.highlight \.-Color-[\w-]+)[,\s]*)+\{[^{}]*\}"
+)
+# Names, punctuation and spaces, which have the colour of plain text.
+_PLAIN_TOKEN = re.compile(r'<span class="[npw]">([^<]*)</span>')
 
 _INDEX = """<!DOCTYPE html>
 <html lang="{language}">
@@ -47,6 +57,7 @@ def _finish_site(app: Sphinx, error: Exception | None) -> None:
     if error is None and app.builder.format == "html":
         copy_mathjax(Path(app.outdir, "_static", "mathjax"))
         _lighten_theme(Path(app.outdir, "_static"))
+        _drop_unused_rules(Path(app.outdir))
         if app.config.root_doc != "index":
             Path(app.outdir, "index.html").write_text(_index_page(app.config), encoding="utf-8")
 
@@ -65,6 +76,23 @@ def _lighten_theme(static: Path) -> None:
         icons.with_suffix(".js.map").unlink(missing_ok=True)
 
 
+def _drop_unused_rules(site: Path) -> None:
+    users = [*site.rglob("*.html"), *site.rglob("*.js")]
+    used = {name for file in users for name in _OPTIONAL_CLASS.findall(file.read_bytes())}
+
+    def if_used(rule: re.Match[bytes]) -> bytes:
+        return rule[0] if used.intersection(_OPTIONAL_CLASS.findall(rule[0])) else b""
+
+    static = site / "_static"
+    for sheet in [*static.glob("styles/pydata-*.css"), *static.glob("mystnb.*.css")]:
+        sheet.write_bytes(_OPTIONAL_RULE.sub(if_used, sheet.read_bytes()))
+
+
+def _lighten_code(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
+    if "body" in context:
+        context["body"] = _PLAIN_TOKEN.sub(r"\1", context["body"])
+
+
 def _index_page(config: Config) -> str:
     address = quote(f"{config.root_doc}.html")
     return _INDEX.format(language=config.language, address=address, title=escape(config.html_title))
@@ -80,4 +108,5 @@ def setup(app: Sphinx) -> None:
     app.add_js_file("page.js", loading_method="defer", priority=600)
     app.connect("config-inited", _configure)
     app.connect("config-inited", _launch_only_from_a_repository)
+    app.connect("html-page-context", _lighten_code)
     app.connect("build-finished", _finish_site)
