@@ -10,7 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from books import PAGES
 from playwright.sync_api import expect
 
-HEAVIEST_PAGE = 4_000_000
+HEAVIEST_PAGE = 3_000_000
 PHONE_HEIGHT_UNDER_THE_HEADER = 844 - 56
 TOO_WIDE = (
     "(all, slack) => all.filter(b => b.scrollWidth > b.clientWidth + slack).map(b => b.innerText)"

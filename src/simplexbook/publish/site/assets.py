@@ -22,10 +22,10 @@ _MATHJAX_FONTS = "output/chtml/fonts/woff-v2"
 # Jupyter Book gives its own address to a book that names none.
 _NO_ADDRESS = (None, "", "https://github.com/executablebooks/jupyter-book")
 
-# The theme has a rule for each of 1,900 icons, and MyST-NB one for each colour of a terminal.
-_OPTIONAL_CLASS = re.compile(rb"(?:fa|-Color)-[\w-]+")
+# A rule for an icon, for a terminal's colour, or for one of Bootstrap's utility classes.
 _OPTIONAL_RULE = re.compile(
-    rb"(?<=\})\s*(?:(?:\.fa-[\w-]+:before|div\.highlight \.-Color-[\w-]+)[,\s]*)+\{[^{}]*\}"
+    rb"(?<=[{}])\s*(?:(?:\.fa-[\w-]+:before|div\.highlight \.-Color[^{},]*)[,\s]*)+\{[^{}]*\}"
+    rb"|(?<=[{}])\.[\w-]+\{[^{}]*!important\}"
 )
 # Names, punctuation and spaces, which have the colour of plain text.
 _PLAIN_TOKEN = re.compile(r'<span class="[npw]">([^<]*)</span>')
@@ -78,10 +78,11 @@ def _lighten_theme(static: Path) -> None:
 
 def _drop_unused_rules(site: Path) -> None:
     users = [*site.rglob("*.html"), *site.rglob("*.js")]
-    used = {name for file in users for name in _OPTIONAL_CLASS.findall(file.read_bytes())}
+    used = {name for file in users for name in re.findall(rb"[\w-]+", file.read_bytes())}
 
     def if_used(rule: re.Match[bytes]) -> bytes:
-        return rule[0] if used.intersection(_OPTIONAL_CLASS.findall(rule[0])) else b""
+        classes = re.findall(rb"(?<!div)\.([\w-]+)", rule[0].partition(b"{")[0])
+        return rule[0] if used.intersection(classes) else b""
 
     static = site / "_static"
     for sheet in [*static.glob("styles/pydata-*.css"), *static.glob("mystnb.*.css")]:
@@ -109,4 +110,5 @@ def setup(app: Sphinx) -> None:
     app.connect("config-inited", _configure)
     app.connect("config-inited", _launch_only_from_a_repository)
     app.connect("html-page-context", _lighten_code)
-    app.connect("build-finished", _finish_site)
+    # MyST-NB copies its stylesheet at the default priority.
+    app.connect("build-finished", _finish_site, priority=600)
