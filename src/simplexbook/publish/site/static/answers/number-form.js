@@ -53,7 +53,8 @@ export function numberForm({ exercise, key, status, request }, box) {
       field.input.focus();
       draw(round);
     });
-    question.replaceChildren(`These numbers need Python, and cannot be shown. ${failure} `, again);
+    question.replaceChildren(`These numbers need Python, and cannot be shown. ${failure} `);
+    if (location.protocol !== "file:") question.append(again);
   }
 
   /** From the text, a reader goes on where they had got to. */
