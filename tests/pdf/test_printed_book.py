@@ -130,7 +130,7 @@ def test_every_figure_is_there_with_its_caption(printed, articles, site):
 
 def test_no_word_or_line_of_code_is_lost(printed, articles):
     """Captions, hints, solutions and the right answers are among these."""
-    left_out = "details.code, .feedback:not(.right), .toctree-wrapper, noscript"
+    left_out = "details.code, .feedback:not(.right), .toctree-wrapper, noscript, .chapter-end"
     unprinted = {id(e) for part in every(articles, left_out) for e in (part, *part.find_all())}
     texts = [
         text

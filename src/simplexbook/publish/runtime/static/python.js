@@ -21,7 +21,7 @@
 // After a limit or a crash, the error's `output` is what the reader's code had printed. That of
 // a cell also has `stale`.
 //
-// A build adds the runtime if some page has an element with `data-exercise` or `data-python`.
+// A build adds the runtime if some page has `data-cell`, `data-exercise` or `data-python`.
 (() => {
   const FOLDER = new URL("python/", document.currentScript.src);
   const SECONDS = { code: 10, other: 40, start: 180, silence: 30 };
