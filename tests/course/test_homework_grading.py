@@ -59,7 +59,7 @@ def asked(monkeypatch):
             return {"stop": Stop(answer)}
         return marker.credit_for(marker._exercise(exercise), answer)._asdict()
 
-    monkeypatch.setattr(answer_pool._Markers, "ask", ask)
+    monkeypatch.setattr(answer_pool._Markers, "_ask_once", ask)
     monkeypatch.setattr("simplexbook.course.grade.cores", lambda: 1)
     return answers
 
@@ -125,6 +125,7 @@ def test_the_teacher_marks_what_the_checker_cannot(book, asked, capsys):
     files = {101: answer_file("ant", **hard), 102: answer_file("bee", q1="2x/(")}
     hand_in(book, files | {"bee_102_2_again.json": answer_file("bee", q4="2")})
     assert command(book, *GRADE) == 0 and uploaded(book) == {}
+    assert (asked.count(hard["q1"]), asked.count(hard["q2"])) == (1, 2)
     row = rows_of(book / "g.csv")[path_of(101)]
     assert row["to_mark"] == "q1 q2 q3 q4" and not any(row[column] for column in hard)
     for cause in ("time limit", "crashed", "not stored as text", "10,000 characters"):

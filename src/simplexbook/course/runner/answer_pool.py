@@ -58,6 +58,12 @@ class _Markers:
         self._running: dict[int, Marker] = {}
 
     def ask(self, exercise: str, answer: str) -> Message:
+        """A crash or a lack of memory may owe nothing to this answer, so a new marker tries too."""
+        reply = self._ask_once(exercise, answer)
+        is_unlucky = reply.get("stop") in (Stop.DIED, Stop.MEMORY)
+        return self._ask_once(exercise, answer) if is_unlucky else reply
+
+    def _ask_once(self, exercise: str, answer: str) -> Message:
         thread = threading.get_ident()
         if thread not in self._running:
             self._running[thread] = Marker("marker", None, self.cancelled)
