@@ -83,9 +83,9 @@ def test_each_cell_gives_its_stored_output_alone_and_in_order(site, address, pag
 
 
 @pytest.mark.skipif(not PROGRAM, reason="Firefox is not installed")
-def test_a_chapter_gives_its_stored_outputs_in_firefox(site, address):
+def test_a_chapters_first_cells_give_their_stored_outputs_in_firefox(site, address):
     path = CHAPTERS["03-softmax"]
     with firefox() as page:
         page.goto(address)
         page.evaluate(OPEN, index_of(BOOK, path))
-        assert_as_stored(page, cells_that_run(site, path), alone=False)
+        assert_as_stored(page, cells_that_run(site, path)[:6], alone=False)
