@@ -1,6 +1,7 @@
 """nbval's run of a chapter records its values, so that the site's tests need not run it again."""
 
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from books import BOOK, REPOSITORY
@@ -38,6 +39,7 @@ def record_values(collector):
 
 
 def add_recorded_values(site, *, run):
-    with FileLock(CACHE / "lock"):
-        add_values(BOOK, site, BOOK.notebooks, cache=CACHE, run=run)
+    # Playwright may have an event loop running in this thread, and a chapter needs its own.
+    with FileLock(CACHE / "lock"), ThreadPoolExecutor() as pool:
+        pool.submit(add_values, BOOK, site, BOOK.notebooks, cache=CACHE, run=run).result()
     return site
