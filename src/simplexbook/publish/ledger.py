@@ -1,7 +1,7 @@
 """The ledger: a manifest in each output folder, with the built files and a hash of the inputs.
 
-The site, the slides, the PDF, the handouts and the browser's Python all use it. A build may
-replace or remove the files that the ledger lists, and no others.
+Every format and the browser's Python use it. A build may replace or remove the files that the
+ledger lists, and no others.
 """
 
 import json

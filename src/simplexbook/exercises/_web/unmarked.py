@@ -75,7 +75,7 @@ def _of_solve(exercise: Solve, _: int) -> dict[str, Any]:
     return {
         "symbols": list(map(to_data, problem.declared.symbols)),
         "given": list(map(to_data, problem.given)),
-        "given_text": without_remarks(problem.given_text)[0],
+        "given_text": problem.given_text,
         "unknown": to_data(problem.unknown),
         "words": problem.words,
     }
