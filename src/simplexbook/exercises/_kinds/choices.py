@@ -73,7 +73,7 @@ class WrongLine(Exercise):
 
     `given` is as in a `Derivation`. Declare it inside `as_written()`, since the lines are shown.
     Or type `lines` and `given` as in the scratchpad. The lines may then also be joined by
-    inequalities, or be equations under one another.
+    inequalities, or be equations under one another. `hints` open one at a time.
     """
 
     _kind = "wrong line"

@@ -26,7 +26,7 @@ class Number(Exercise):
     """The answer is `expected`, to so many significant `figures`, or exactly if that is None.
 
     `mistakes` pairs wrong values with what went wrong. `fresh` holds further rounds, each a
-    question, its answer, its mistakes and, if they differ, its names.
+    question, its answer, its mistakes and, if they differ, its names. `hints` open one at a time.
 
     `pose` returns such a round, or None to reject its arguments, which are drawn from the lists in
     `vary`. It is kept as source, and may use only `np`, `sb` and `math`. `first` holds tuples of
