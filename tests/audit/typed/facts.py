@@ -332,6 +332,21 @@ given(s != 0); (s*x == 0) == 0
 relu(s+x) == relu(s)+relu(x)
 binom(K+1, k) == binom(K, k)+1
 """
+MAPS = """
+psi(u).T*psi(v) == psi(v).T*psi(u)
+norm(psi(u)-psi(v))**2 == psi(u).T*psi(u)-2*psi(u).T*psi(v)+psi(v).T*psi(v)
+(V1.T*psi(u))**2 == V1.T*psi(u)*psi(u).T*V1
+grad(z.T*M1*psi(u), z) == M1*psi(u)
+psi(u).T*M1*psi(v) == tr(M1*psi(v)*psi(u).T)
+Sum(i, beta[i]*psi(Z[i]).T*psi(u)) == psi(u).T*Sum(i, beta[i]*psi(Z[i]))
+psi(u).T*psi(u) >= 0
+# Traps
+psi(u).T*v == psi(v).T*u
+psi(Z[i]).T*u == psi(Z[m]).T*u
+psi(A[j]).T*u == psi(A.T[j]).T*u
+grad(z.T*psi(z), z) == psi(z)
+psi(u)*psi(v).T == psi(v)*psi(u).T
+"""
 
 FAMILIES = {
     name.lower(): [line for line in table.strip().splitlines() if not line.startswith("#")]
