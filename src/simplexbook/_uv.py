@@ -32,10 +32,12 @@ def uv_options(pip: Values) -> list[str]:
 def uv_environment(pip: Values) -> dict[str, str]:
     """Addresses may hold passwords, so they go here and not on the command line."""
     env = {k: v for k, v in os.environ.items() if k == "UV_CACHE_DIR" or not k.startswith("UV_")}
+    # The pip of Debian 12 has no such option.
+    keyring = getattr(pip, "keyring_provider", "")
     settings = {
         "UV_INDEX_URL": pip.index_url,
         "UV_EXTRA_INDEX_URL": " ".join(pip.extra_index_urls),
-        "UV_KEYRING_PROVIDER": "subprocess" if pip.keyring_provider == "subprocess" else None,
+        "UV_KEYRING_PROVIDER": "subprocess" if keyring == "subprocess" else None,
         "UV_HTTP_TIMEOUT": str(max(30, round(pip.timeout))),
         "SSL_CLIENT_CERT": pip.client_cert,
         "HTTP_PROXY": pip.proxy,
