@@ -45,3 +45,7 @@ parts:
       - file: course/labs
       - file: course/homework
       - file: course/publishing
+      - file: course/chapters
+      - file: course/derivations
+      - file: course/exercises
+      - file: course/typing

@@ -8,7 +8,13 @@ from books import REPOSITORY
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/derivations.md", "docs/models.md", "docs/numerics.md", "docs/typing.md"],
+    [
+        "README.md",
+        "course/derivations.md",
+        "docs/models.md",
+        "docs/numerics.md",
+        "course/typing.md",
+    ],
 )
 def test_the_examples_run(page):
     text = (REPOSITORY / page).read_text(encoding="utf-8")

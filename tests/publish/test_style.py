@@ -1,4 +1,4 @@
-"""What docs/chapters.md asks of the book's own text."""
+"""What course/chapters.md asks of the book's own text."""
 
 import ast
 import re

@@ -1,4 +1,4 @@
-"""Each convention of docs/chapters.md, as a reader meets it on the site of a sample book."""
+"""Each convention of course/chapters.md, as a reader meets it on the site of a sample book."""
 
 import re
 

@@ -1,6 +1,6 @@
 """Random formulas, and a printer that leaves out their brackets as a person might.
 
-A bracket is kept only where a convention in docs/typing.md would give the text another meaning.
+A bracket is kept only where a convention in course/typing.md would give the text another meaning.
 Nothing here imports the parser. A formula is a tuple: an operator, and then its parts.
 """
 
@@ -253,13 +253,13 @@ def _is_explicit(glue):
 
 
 def _takes(operator, glue, right):
-    """Whether docs/typing.md says that an open derivative goes on past `glue`."""
+    """Whether course/typing.md says that an open derivative goes on past `glue`."""
     is_firm = operator.base == "number" or right.head == "number" or not _is_explicit(glue)
     return operator.kind == "d" and is_firm
 
 
 def _ends(operator, left, glue, right):
-    """Whether docs/typing.md says that an operator on `left` stops before `glue` and `right`."""
+    """Whether course/typing.md says that an operator on `left` stops before `glue` and `right`."""
     is_spaced, sign = " " in glue or "\\" in glue, glue.strip()
     is_quotient = sign in ("/", "÷")
     is_product = _is_explicit(glue) and not is_quotient

@@ -1,4 +1,4 @@
-"""A two-page book that uses every convention of docs/chapters.md."""
+"""A two-page book that uses every convention of course/chapters.md."""
 
 from books import code, text, write_book
 

@@ -50,7 +50,7 @@ def reading(tokens):
 
 
 def is_optional(token, before, after):
-    """Whether docs/typing.md says that this sign may be left out in this place."""
+    """Whether course/typing.md says that this sign may be left out in this place."""
     kind, value = spellings.SIGNS.get(token, ("", ""))
     is_first = before in ("", *"+-*/@=^,([{|‖", "!=", r"\over", r"\left.") or "range" in before
     return (
@@ -111,6 +111,6 @@ def test_layout_changes_nothing_and_is_documented(layout):
     tokens = ["2", "u", "+", r"\frac{u}{v}", "-", "(", "1", "-", "v", ")"]
     for n in (0, 3, 5, len(tokens)):
         assert reading([*tokens[:n], layout, *tokens[n:]]) == reading(tokens)
-    manual = (Path(__file__).parents[3] / "docs" / "typing.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "course" / "typing.md").read_text(encoding="utf-8")
     name = re.sub(r"\\(?:begin|end)\{(\w+)\}.*|\{.*", r"\1", layout).replace("␣", " ")
     assert name in manual.partition("## Pure layout")[2].partition("\n## ")[0]

@@ -8,7 +8,7 @@ A text goes through five stages, in this order. Each either succeeds or raises `
 4. `grammar`  each line's tokens to a syntax tree, in which a term is a flat list of factors
 5. `reader`   the tree to a SymPy expression, with nothing evaluated
 
-docs/typing.md lists the rules of each stage.
+docs/parser.md lists the rules of each stage.
 """
 
 from .equations import parse, read_lines

@@ -4,7 +4,7 @@ import re
 
 from ..functions import BUILTINS
 
-# All that the scanner drops. docs/typing.md gives the same list.
+# All that the scanner drops. course/typing.md gives the same list.
 LAYOUT = r"""[^\S\n\r\v\f\x1c-\x1f\x85\u2028\u2029] | [$`\u200b\u2061\u2062\ufeff]
     | \\[ ,;:!()\[\]]
     | \\(?:left(?!\.)|right|[bB]igg?[lrm]?|(?:no)?limits|(?:display|text)style|nonumber|notag|boxed)
