@@ -43,6 +43,7 @@ jobs:
           simplexbook build --format slides
           simplexbook build --format pdf
           simplexbook build --format labs
+          simplexbook build --format homework
       # A build goes on without the browser's Python. Such a site must not replace one that has it.
       - name: Check that answers can be marked
         run: |

@@ -69,7 +69,6 @@ def pages_of(book: Book, homeworks: list[Homework]) -> dict[str, str]:
             "homework.html",
             book=title,
             title=homework.title,
-            possible=homework.possible,
             introduction=_html(homework.introduction, homework),
             questions=[_shown(question, homework) for question in homework.questions],
             mathjax=mathjax,
