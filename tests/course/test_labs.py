@@ -127,6 +127,11 @@ def test_a_released_copy_still_grades_with_its_own_checks(rows, handed_out, rele
     ]
 
 
+def test_each_solved_homework_earns_full_marks_beside_the_labs(rows):
+    for name in (f"hw-{week}" for week in range(1, 8)):
+        assert list(rows[f"solved/{name}-solutions.json"].values())[1:5] == [name, "20", "20", ""]
+
+
 def test_a_failing_import_and_strict_arithmetic_cost_nothing(rows):
     assert rows["strict.ipynb"]["score"] == "20"
     assert "cell 2: ModuleNotFoundError" in rows["strict.ipynb"]["problem"]
