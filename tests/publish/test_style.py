@@ -1,4 +1,4 @@
-"""What course/chapters.md asks of the book's own text."""
+"""What docs/style.md asks of the book's own text."""
 
 import ast
 import re

@@ -180,4 +180,4 @@ def test_the_slides_hold_nothing_of_a_solution_or_a_lab(site, slides):
     assert sum(line in text for line in public) > 50
     assert [line for line in withheld - public if line in text] == []
     kinds = {path.suffix for path in slides.rglob("*.*") if not path.name.startswith(".")}
-    assert kinds == {".html", ".css", ".js", ".svg", ".woff"}
+    assert kinds == {".html", ".css", ".js", ".svg", ".woff", ".zip"}

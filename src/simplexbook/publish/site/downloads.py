@@ -1,13 +1,15 @@
 """What a site carries beside its pages: the reader's copy, and each format that has been built.
 
-A page asks for one with `<!-- download: slides -->`. The links are put in after typesetting, so the
-formats can be built in any order, and no link is ever dead.
+A page asks for one with `<!-- download: slides -->`. `<a data-download="book.pdf">` is plain text
+until the site carries that file. The links are put in after typesetting, so the formats can be
+built in any order, and no link is ever dead.
 """
 
 import os
 import re
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from html import escape
 from pathlib import Path
 from urllib.parse import quote
@@ -28,6 +30,7 @@ PLACES = {
 # The homework's pages use the site's copies of these, which are large. python.js finds its Python.
 _IN_THE_SITE = ("_static/python", "_static/mathjax/")
 _LINKS = re.compile(rb'<p class="download">.*?</p>')
+_TO_ONE_FILE = re.compile(rb'<a data-download="([^"]+)"[^>]*>')
 
 _MARK = re.compile(rf"<!--\s*download: ({'|'.join(PLACES)})\s*-->".encode())
 
@@ -49,8 +52,10 @@ def add_downloads(book: Book, out: Path) -> None:
     with tempfile.TemporaryDirectory(prefix="simplexbook-") as scratch:
         offers = {kind: _offer(kind, book, out, Path(scratch)) for kind in sorted(asked)}
         files = {name: path for offer in offers.values() for name, path in offer.items()}
+        carried = set(files)
         for name, html in pages.items():
             linked = _MARK.sub(_linker(name, offers), _LINKS.sub(b"", html))
+            linked = _TO_ONE_FILE.sub(partial(_if_carried, name, carried), linked)
             if linked != html:
                 files[name] = Path(scratch, name)
                 write_whole(files[name], linked)
@@ -81,11 +86,19 @@ def _sharing_with_the_site(files: dict[str, Path], scratch: Path) -> dict[str, P
     return own
 
 
+def _attributes(page: str, target: str) -> str:
+    address = quote(Path(os.path.relpath(target, Path(page).parent)).as_posix())
+    return f' href="{address}"' + " download" * target.endswith((".zip", ".ipynb"))
+
+
+def _if_carried(page: str, carried: set[str], tag: re.Match[bytes]) -> bytes:
+    target = tag[1].decode()
+    return f'<a data-download="{target}"{_attributes(page, target) * (target in carried)}>'.encode()
+
+
 def _linker(page: str, offers: dict[str, dict[str, Path]]) -> Callable[[re.Match[bytes]], bytes]:
     def link(target: str, words: str) -> str:
-        address = quote(Path(os.path.relpath(target, Path(page).parent)).as_posix())
-        saving = " download" * target.endswith((".zip", ".ipynb"))
-        return f'<a href="{address}"{saving}>{escape(words)}</a>'
+        return f"<a{_attributes(page, target)}>{escape(words)}</a>"
 
     def after(mark: re.Match[bytes]) -> bytes:
         kind = mark[1].decode()

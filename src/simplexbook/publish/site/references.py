@@ -1,12 +1,15 @@
-"""The reference pages: automatic links to the bibliography and the API, and what the API lists."""
+"""Automatic links to the bibliography, the API and the repository, and what the API lists."""
 
 import re
 from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
+import yaml
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import make_refnode
 
@@ -35,6 +38,11 @@ def _note_entries(app: Sphinx, doctree: nodes.document) -> None:
             if anchor not in entries:
                 entries[anchor] = app.env.docname
                 item["ids"].append(anchor)
+
+
+def _forget_entries(app: Sphinx, env: BuildEnvironment, page: str) -> None:
+    entries = env.domaindata.get(_ENTRIES, {})
+    env.domaindata[_ENTRIES] = {anchor: on for anchor, on in entries.items() if on != page}
 
 
 def _anchor(name: str, year: str) -> str:
@@ -92,6 +100,17 @@ class _ApiNames(SphinxPostTransform):
                 literal.parent.replace(literal, link)
 
 
+def _name_repository(app: Sphinx, doctree: nodes.document) -> None:
+    """Replace `<!-- repository -->` by the address in `_config.yml`, if it has one."""
+    for mark in marks_in(doctree, "repository"):
+        # Sphinx's own setting defaults to Jupyter Book's repository.
+        settings = yaml.safe_load(Path(app.srcdir, "_config.yml").read_bytes())
+        if address := (settings.get("repository") or {}).get("url"):
+            link = nodes.reference("", address, refuri=address)
+            words = nodes.Text("The whole project is at "), link, nodes.Text(".")
+            mark.replace_self(nodes.paragraph("", "", *words))
+
+
 def _skip_routing(app: Sphinx, kind: str, name: str, *_: object) -> bool | None:
     """Leave out the `set_…_request` methods, which scikit-learn adds to each estimator."""
     return True if re.fullmatch(r"set_\w+_request", name) else None
@@ -101,5 +120,7 @@ def setup(app: Sphinx) -> None:
     app.setup_extension("sphinx.ext.autodoc")
     app.connect("autodoc-skip-member", _skip_routing)
     app.connect("doctree-read", _note_entries)
+    app.connect("env-purge-doc", _forget_entries)
+    app.connect("doctree-read", _name_repository)
     app.add_post_transform(_Citations)
     app.add_post_transform(_ApiNames)

@@ -2,12 +2,14 @@
 
 import tempfile
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from ..book import Book
 from ..errors import PublishError
-from ..files import write_whole
+from ..files import visible_files, write_whole
 from ..ledger import files_in
 from ..notebooks.cache import with_outputs
+from ..notebooks.data_files import named_by
 from ..notebooks.dependents import check_dropped
 from ..notebooks.files import FIGURE_MIME
 from ..output import check_destination, one_build_at_a_time, put_files
@@ -18,6 +20,7 @@ from .assets import write_assets
 from .material import Material
 from .pages import Deck, deck_page, index_page
 from .source import read_deck
+from .text import picture_type
 
 SOURCES = "course/slides"
 
@@ -33,6 +36,7 @@ def build_slides(book: Book, out: Path, *, trust_stored: bool = False) -> Path:
         decks = _decks(book, out, trust_stored)
         with Progress("Typesetting"):
             _write(decks, book.setting("title"), Path(scratch))
+            _pack_sources(book, [deck.source for deck in decks], Path(scratch, "sources.zip"))
         put_files(target, files_in(Path(scratch)))
         add_downloads(book, out)
     return target
@@ -70,6 +74,14 @@ def _write(decks: list[Deck], title: str, folder: Path) -> None:
         write_whole(folder / deck.file_name, deck_page(deck, title).encode())
     write_whole(folder / "index.html", index_page(decks, title).encode())
     write_assets(folder / "assets", {name for deck in decks for name in _modules(deck)})
+
+
+def _pack_sources(book: Book, sources: list[Path], target: Path) -> None:
+    """The decks' Markdown and pictures, which hold nothing that the slides do not show."""
+    pictures = filter(picture_type, visible_files(book.root / SOURCES))
+    with ZipFile(target, "w") as archive:
+        for path in sorted({*sources, *named_by(sources, pictures)}):
+            archive.writestr(ZipInfo(book.name_of(path)), path.read_bytes(), ZIP_DEFLATED)
 
 
 def _modules(deck: Deck) -> set[str]:

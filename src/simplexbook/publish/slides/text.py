@@ -23,10 +23,15 @@ def _mathematics(latex: str, options: dict[str, Any]) -> str:
     return rf"\[{escape(latex)}\]" if options["display_mode"] else rf"\({escape(latex)}\)"
 
 
+def picture_type(path: Path) -> str | None:
+    kind = mimetypes.guess_type(path.name)[0] or ""
+    return kind if kind.startswith("image/") else None
+
+
 def _image(_: object, tokens: list[Token], index: int, options: object, env: dict[str, Any]) -> str:
     name = unquote(str(tokens[index].attrs["src"]))
-    path, kind = env["folder"] / name, mimetypes.guess_type(name)[0] or ""
-    if not (kind.startswith("image/") and path.is_file()):
+    path = env["folder"] / name
+    if not ((kind := picture_type(path)) and path.is_file()):
         raise env["block"].fault(f"{name} is not a picture in the deck's folder")
     address = f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
     return picture_html(address, escape(tokens[index].content))
