@@ -128,3 +128,12 @@ def test_a_reader_may_suppose_only_what_the_book_does():
     verdicts = {"2t - 4 = 0 \n t = 2": "right", "t = 2": "unfinished", "set t = 3": "wrong"}
     found = {x: ask("practice.mark", chain=chain, answer=x)["verdict"] for x in verdicts}
     assert found == verdicts
+
+
+@pytest.mark.parametrize("left", ["dl/dx", "∇_x l", "∂j/∂x"])
+def test_an_index_letter_may_name_what_is_differentiated(left):
+    Algebra("0.9", "∇_x (a^T B x)", "a, x ∈ R^K; B is K×K; j, l = 1..K", solution="B^T a")
+    assert [check("0.9", f"{left} = {side}").verdict for side in ("B^T a", "B a")] == [
+        "right",
+        "wrong",
+    ]

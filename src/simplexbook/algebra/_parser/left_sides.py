@@ -155,6 +155,9 @@ def is_new_name(typed: str, vocabulary: Vocabulary, defined: Collection[str] = (
     if head in vocabulary.stems and f"{head}_{marks.strip('_{}')}" in vocabulary.names:
         return False
     if head in vocabulary.names:
+        # An index has no value to make a claim about, so its letter is free to be a name.
+        if head not in vocabulary.scalars and head not in vocabulary.arrays:
+            return "^" not in marks
         return not derivative and _is_marked_as_new(head, marks, vocabulary, defined)
     could_multiply = len(head) == 1 and re.search(r"[^(\[=\s]\s*[-+−]", arguments)
     return not could_multiply and _is_new_word(name["head"], vocabulary)
@@ -180,9 +183,6 @@ def _label(typed: str) -> str:
 def _is_marked_as_new(
     head: str, marks: str, vocabulary: Vocabulary, defined: Collection[str]
 ) -> bool:
-    """An index has no value to make a claim about, so its letter is free to be a name."""
-    if head not in vocabulary.scalars and head not in vocabulary.arrays:
-        return "^" not in marks
     has_tag = not _TAGS.isdisjoint(re.findall(r"[a-z]+", marks))
     signs = "'*" if head in vocabulary.arrays else "'*_"
     return has_tag or (head not in defined and any(sign in marks for sign in signs))
