@@ -96,7 +96,7 @@ class Draw:
         earliest = next(iter(self._drawn.values()), posed)
         if np.size(expected) != np.size(earliest[1]):
             raise ValueError(_UNEVEN)
-        is_finite = np.isfinite(_short(expected, self._figures)).all()
+        is_finite = all(map(math.isfinite, _short(expected, self._figures)))
         return is_finite and not any(self._agrees(value, expected) for value, _ in mistakes)
 
     def _agrees(self, value: ArrayLike, expected: ArrayLike) -> bool:
