@@ -47,22 +47,20 @@ def _build(args: argparse.Namespace) -> None:
 
 def _serve(args: argparse.Namespace) -> None:
     from simplexbook.publish.book import current_book
-    from simplexbook.publish.site.build import build_site
-    from simplexbook.publish.site.serve import serve
+    from simplexbook.publish.site.serve import serve_book
 
-    book = current_book()
-    serve(build_site(book, DEFAULT_OUT, trust_stored=True, python=False), args.port, book)
+    serve_book(current_book(), DEFAULT_OUT, args.port)
 
 
 def _init(args: argparse.Namespace) -> None:
-    from simplexbook.publish.book import give_id, own_book
+    from simplexbook.publish.book import give_id, own_book, start_book
 
-    kept = own_book().copy_to(args.folder)
+    kept = start_book(args.folder) if args.empty else own_book().copy_to(args.folder)
     if not kept:
         give_id(args.folder)
     for path in kept:
         print(f"Kept {path}, which was already there")
-    print(f"The book's sources are in {args.folder}. Run `simplexbook lab` or `build` there.")
+    print(f"The book's sources are in {args.folder}. Run `simplexbook lab` or `serve` there.")
 
 
 def _lab(args: argparse.Namespace) -> None:
@@ -127,7 +125,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     build.set_defaults(run=_build)
 
-    serve = commands.add_parser("serve", help="build if needed, and serve the site on 127.0.0.1")
+    serve = commands.add_parser("serve", help="serve the site on 127.0.0.1, and rebuild on save")
     serve.add_argument(
         "--port", type=_port, default=8000, metavar="N", help="the port to try first (8000)"
     )
@@ -135,6 +133,9 @@ def _parser() -> argparse.ArgumentParser:
 
     init = commands.add_parser("init", help="copy the book's sources out, overwriting nothing")
     init.add_argument("folder", type=Path, metavar="DIR", help="the folder to copy them into")
+    init.add_argument(
+        "--empty", action="store_true", help="start a book of your own, with one sample chapter"
+    )
     init.set_defaults(run=_init)
 
     lab = commands.add_parser(

@@ -70,7 +70,7 @@ def ask(built):
             return error.code, error.read().decode()
 
     with serve.open_server(site, 0) as server:
-        server.values = serve._Values(book, site)
+        server.values = serve.Values(book, site)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield ask
         server.shutdown()
@@ -91,7 +91,7 @@ def test_recording_prints_nothing_and_leaves_no_name(built):
 def test_the_index_comes_from_the_cache_with_all_that_each_cell_changed(ask, monkeypatch):
     runs = []
     monkeypatch.setattr(cache, "execute", runs.extend)
-    monkeypatch.setattr(serve, "_SECONDS_TO_WAIT", 60)
+    monkeypatch.setattr("simplexbook.publish.site.cell_values._SECONDS_TO_WAIT", 60)
     cells = json.loads(ask()[1])["cells"]
     assert not runs
     assert [set(cell["binds"]) for cell in cells] == [set(binds.split()) for *_, binds in CELLS]
@@ -111,9 +111,9 @@ def test_a_page_waits_for_values_and_hears_of_a_failure(ask, monkeypatch):
         raise PublishError("a.ipynb, cell 2 failed")
 
     monkeypatch.setattr(serve, "add_values", fail)
-    monkeypatch.setattr(serve, "_SECONDS_TO_WAIT", 0)
+    monkeypatch.setattr("simplexbook.publish.site.cell_values._SECONDS_TO_WAIT", 0)
     assert ask() == (202, "")
-    monkeypatch.setattr(serve, "_SECONDS_TO_WAIT", 60)
+    monkeypatch.setattr("simplexbook.publish.site.cell_values._SECONDS_TO_WAIT", 60)
     threading.Timer(0.05, ready.set).start()
     assert ask() == ask() == (500, "The chapter's values could not be made: a.ipynb, cell 2 failed")
     assert len(tries) == 2

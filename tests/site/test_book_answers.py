@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import closing
 
 import pytest
 from book_exercises import EXERCISES
@@ -10,7 +11,7 @@ from nbformat.v4 import new_output
 
 from simplexbook.exercises._kinds.exercise import MIME, Exercise
 from simplexbook.publish.errors import PublishError
-from simplexbook.publish.site.typeset import typeset
+from simplexbook.publish.site.typeset import Typesetter
 
 BOX = re.compile(r'<div class="exercise"[^>]* data-exercise="(.+?)".*?</script></div>')
 NO_MATHJAX = "MathJax.startup = {promise: Promise.resolve()}"
@@ -87,5 +88,8 @@ def test_two_exercises_with_one_number_fail_the_build(tmp_path):
     cell = code("", "exercise")
     cell.outputs = [new_output("display_data", {MIME: EXERCISES["1.2"]})]
     book = write_book(tmp_path / "book", one=[text("# One"), cell], two=[text("# Two"), cell])
-    with pytest.raises(PublishError, match=r"two.* a second exercise 1\.2 .* chapters/one"):
-        typeset(book, tmp_path / "html")
+    with (
+        closing(Typesetter(book, tmp_path / "html")) as typesetter,
+        pytest.raises(PublishError, match=r"two.* a second exercise 1\.2 .* chapters/one"),
+    ):
+        typesetter.write_all()

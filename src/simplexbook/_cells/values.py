@@ -7,7 +7,7 @@ The site has an index for each chapter, `_static/cells/<docname>.json`::
      "sizes": {FILE: bytes}}
 
     CELL = {"key": "267a3e44", "number": 5, "source": "...",
-            "private": false,       true for an answer cell or a solution
+            "private": false,       true for an answer, a solution, or an exercise (with no source)
             "needs": ["SciPy"],     empty if it runs
             "reads": [NAME, ...],   from the cells above, also through the functions that it calls
             "binds": {NAME: ENTRY}} also what it changed in place, and every alias of that

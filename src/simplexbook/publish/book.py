@@ -1,7 +1,10 @@
 """Where a book is, and which files make it up."""
 
 import os
+import re
 import secrets
+import shutil
+import tempfile
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +17,20 @@ from .files import visible_files, write_whole
 
 PACKAGE = Path(__file__).resolve().parents[1]
 PAGE_SUFFIXES = (".ipynb", ".md", ".rst")
+
+# What editors write beside a file as they save it. Vim tries a folder with a file named 4913.
+_OF_AN_EDITOR = re.compile(r"#.*#|.*~|~\$.*|4913|.*\.(sw[a-p]|tmp|bak|crswap)|.*___jb_\w+___")
+_MANUAL = ("chapters", "derivations", "exercises", "typing")
+_NEW_SETTINGS = """\
+title: My course
+author: Your name
+
+execute:
+  # For a plain `jupyter-book build`. `simplexbook build` runs the chapters itself.
+  execute_notebooks: force
+  timeout: -1
+
+"""
 
 
 @dataclass(frozen=True)
@@ -48,6 +65,7 @@ class Book:
         settings = [self.root / "_config.yml", self.root / "_toc.yml"]
         notices = [*self.root.glob("*.bib"), *self.root.glob("LICENSE-text")]
         contents = [path for folder in self.folders for path in visible_files(folder)]
+        contents = [path for path in contents if not _OF_AN_EDITOR.fullmatch(path.name)]
         return sorted({*settings, *notices, *self.pages, *contents})
 
     def setting(self, key: str) -> str:
@@ -75,6 +93,28 @@ class Book:
             if (page := self.root / f"{name}{suffix}").is_file():
                 return page
         raise PublishError(f"_toc.yml lists {name}, but {self.root} has no such page")
+
+
+def start_book(folder: Path) -> list[Path]:
+    """Write a book of one sample chapter, and return the files that were already there.
+
+    The pages on writing go into `manual/`, for the author alone.
+    """
+    settings = yaml.safe_load((own_book().root / "_config.yml").read_bytes())
+    for key in ("title", "author", "execute"):
+        del settings[key]
+    settings["html"].pop("extra_footer", None)
+    settings["repository"]["url"] = ""
+    settings["sphinx"]["config"]["html_theme_options"].pop("logo", None)
+    for name in _MANUAL:
+        page, copy = own_book().root / "course" / f"{name}.md", folder / "manual" / f"{name}.md"
+        if page.is_file() and not os.path.lexists(copy):
+            write_whole(copy, page.read_bytes())
+    with tempfile.TemporaryDirectory(prefix="simplexbook-") as scratch:
+        shutil.copytree(PACKAGE / "publish" / "empty", scratch, dirs_exist_ok=True)
+        text = _NEW_SETTINGS + yaml.safe_dump(settings, sort_keys=False)
+        Path(scratch, "_config.yml").write_text(text, encoding="utf-8")
+        return Book(Path(scratch)).copy_to(folder)
 
 
 def give_id(folder: Path) -> None:

@@ -12,6 +12,7 @@ _SITE = (
     "pandas",
     "sphinx-mathjax-offline",
     "sympy",
+    "watchfiles",
 )
 _EXTRAS = {
     "site": _SITE,

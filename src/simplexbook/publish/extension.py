@@ -6,8 +6,8 @@ Every book's `_config.yml` names this module. Its parts are in `site/`.
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-_PARTS = """answers assets boxes cells derivations summaries figures glossary references running
-search self_checks"""
+_PARTS = """answers assets boxes cells derivations summaries figures glossary reading references
+running search self_checks"""
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:

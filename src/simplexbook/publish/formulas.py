@@ -25,6 +25,12 @@ def with_formulas(sheet: str, folder: Path) -> str:
     return _LINKED.sub(restated, sheet) if _MARK.search(sheet) else sheet
 
 
+def chapters_of(sheet: str, folder: Path) -> set[Path]:
+    """The notebooks that a page's formulas come from."""
+    links = _LINKED.finditer(sheet) if _MARK.search(sheet) else ()
+    return {folder / link["chapter"] for link in links}
+
+
 def _results(chapter: Path) -> dict[str, str]:
     cells = code_cells(read_notebook(chapter)) if chapter.is_file() else []
     shown = [out.get("data", {}).get(DERIVATION_MIME, {}) for cell in cells for out in cell.outputs]

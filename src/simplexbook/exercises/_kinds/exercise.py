@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 
 from simplexbook.algebra._api import html_text
 
+from .._answer_box import offer_box
 from .._feedback.mark import Mark, Note, said, tell
 
 MIME = "application/vnd.simplexbook.exercise+json"
@@ -67,6 +68,8 @@ class Exercise:
         return f"Exercise {self.data['number']}. {self._prompt().text}".strip()
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        if self._kind != "code":
+            offer_box(self._check)
         folds = ""
         for n, hint in reversed(list(enumerate(self.data["hints"], start=1))):
             folds = f"<details><summary>Hint {n}</summary><p>{hint}</p>{folds}</details>"

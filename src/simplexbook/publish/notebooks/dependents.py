@@ -13,6 +13,8 @@ from urllib.parse import unquote
 
 from ..book import Book
 from ..errors import PublishError
+from ..files import write_whole
+from ..output import OUTPUTS
 from .files import read_notebook
 
 Kind = Literal["link", "deck", "slide", "lab", "mention"]
@@ -45,13 +47,21 @@ class Dependent:
     place: int = 0
 
 
-def check_dropped(book: Book, stopped_by: Kind | None = None) -> None:
-    """Report all that depends on a dropped chapter. It is an error if any is of `stopped_by`."""
+def check_dropped(book: Book, stopped_by: Kind | None = None, out: Path | None = None) -> None:
+    """Report all that depends on a dropped chapter. It is an error if any is of `stopped_by`.
+
+    Otherwise it is a note, which builds into the folder `out` give once for each chapter.
+    """
     found = list(dict.fromkeys(_dependents(book)))
     if any(dependent.kind == stopped_by for dependent in found):
         raise PublishError(_report(book, found))
-    if found:
-        print(f"Note: {_report(book, found)}", file=sys.stderr)
+    record = out / OUTPUTS / "dropped.txt" if out else None
+    noted = record.read_text(encoding="utf-8").splitlines() if record and record.is_file() else []
+    if new := [dependent for dependent in found if book.name_of(dependent.chapter) not in noted]:
+        print(f"Note: {_report(book, new)}\nThis note is not repeated.", file=sys.stderr)
+    dropped = sorted({book.name_of(dependent.chapter) for dependent in found})
+    if record and dropped != noted:
+        write_whole(record, "\n".join(dropped).encode())
 
 
 def _dependents(book: Book) -> Iterator[Dependent]:

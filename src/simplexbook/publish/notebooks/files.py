@@ -90,7 +90,7 @@ def normalised(notebook: NotebookNode) -> NotebookNode:
     notebook.metadata.pop("widgets", None)
     notebook.metadata.update(_KERNEL)
     for cell in code_cells(notebook):
-        _set_folds(cell)
+        set_folds(cell)
         cell.outputs = _merge_streams(cell.outputs)
         for output in cell.outputs:
             _normalise_output(output)
@@ -100,7 +100,7 @@ def normalised(notebook: NotebookNode) -> NotebookNode:
     return notebook
 
 
-def _set_folds(cell: NotebookNode) -> None:
+def set_folds(cell: NotebookNode) -> None:
     for key in _TRANSIENT_CELL_METADATA:
         cell.metadata.pop(key, None)
     if has_tag(cell, "solution"):

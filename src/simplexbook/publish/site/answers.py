@@ -14,17 +14,16 @@ from sphinx.util import logging
 
 from ..book import Book
 from ..files import write_whole
-from ..notebooks.files import has_tag, read_notebook
 from .assets import STATIC
 from .derivations import marks_in, shown_derivations
-from .exercises import anchor_of, exercises_in
+from .exercises import anchor_of, exercises_on
 
 RUN_IT = "chapters/run-it"
 
 _LOGGER = logging.getLogger(__name__)
 _SCRIPT = "answers.js"
 _INDENT_OR_COMMENT = re.compile(r"^ *(?://.*|/\*\*.*\*/$)?", re.MULTILINE)
-_OVERVIEW = "simplexbook progress"
+_OVERVIEW, _TASKS = "simplexbook_progress", "simplexbook_tasks"
 _NO_PROGRESS = "<noscript><p>Progress is kept only where JavaScript runs.</p></noscript>"
 
 
@@ -44,11 +43,9 @@ class Task(NamedTuple):
 
 
 def _exercises(env: BuildEnvironment, page: str) -> Iterator[Task]:
-    path = Path(env.doc2path(page))
-    cells = read_notebook(path).cells if path.suffix == ".ipynb" else []
     sections = list(env.get_doctree(page).findall(nodes.section))
-    for exercise in (e for c in cells if not has_tag(c, "answer") for e in exercises_in(c)):
-        number, title, anchor = exercise["number"], "", anchor_of(exercise)
+    for number in exercises_on(env, page):
+        title, anchor = "", anchor_of(number)
         for section in sections:
             heading = re.fullmatch(rf"Exercise {re.escape(number)}(?:: (.*))?", section[0].astext())
             if heading:
@@ -84,20 +81,29 @@ def _heading_over(anchor: str, doctree: nodes.document) -> str:
     return heading
 
 
+def _tasks(env: BuildEnvironment, page: str) -> list[Task]:
+    """They are kept until Sphinx reads the page again."""
+    notes = env.metadata[page]
+    if _TASKS not in notes:
+        notes[_TASKS] = [*_exercises(env, page), *_questions(env, page), *_derivations(env, page)]
+    return notes[_TASKS]
+
+
 def _outline(env: BuildEnvironment) -> dict[str, Any]:
     chapters = []
     first: dict[str, str] = {}
     for page in env.collect_relations():
-        exercises = list(_exercises(env, page))
-        for task in exercises:
+        tasks = _tasks(env, page)
+        for task in (task for task in tasks if task.kind == "exercise"):
             if task.key in first:
                 message = "a second exercise %s is declared; the first is in %s"
                 _LOGGER.warning(message, task.name, first[task.key], location=(page, None))
             first[task.key] = page
-        if tasks := [*exercises, *_questions(env, page), *_derivations(env, page)]:
+        if tasks:
             title, listed = env.titles[page].astext(), [task._asdict() for task in tasks]
             chapters.append({"title": title, "page": quote(f"{page}.html"), "tasks": listed})
-    overview = env.domaindata.get(_OVERVIEW, {}).get("page", env.config.root_doc)
+    marked = (page for page, notes in env.metadata.items() if _OVERVIEW in notes)
+    overview = max(marked, default=env.config.root_doc)
     return {
         "title": env.config.html_title,
         "id": Book(Path(env.srcdir)).setting("id"),
@@ -113,7 +119,7 @@ def _place_progress(app: Sphinx, doctree: nodes.document) -> None:
         for mark in marks_in(doctree, f"progress: {part}"):
             place = f'<div data-progress="{part}">{_NO_PROGRESS * (part == "chapters")}</div>'
             mark.replace_self(nodes.raw("", place, format="html"))
-            app.env.domaindata[_OVERVIEW] = {"page": app.env.docname}
+            app.env.metadata[app.env.docname][_OVERVIEW] = True
 
 
 def _write_script(app: Sphinx, env: BuildEnvironment) -> None:

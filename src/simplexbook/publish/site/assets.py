@@ -43,7 +43,9 @@ _INDEX = """<!DOCTYPE html>
 
 def _configure(app: Sphinx, config: Config) -> None:
     config.html_static_path = [str(STATIC), str(_RUNTIME_STATIC), *config.html_static_path]
-    config.html_logo = config.html_logo or str(STATIC / "logo.svg")
+    if not config.html_logo:
+        config.html_logo = str(STATIC / "logo.svg")
+        config.html_theme_options.setdefault("logo", {}).setdefault("text", config.html_title)
     config.html_favicon = config.html_favicon or str(STATIC / "logo.svg")
     config.mathjax_path = f"mathjax/{_MATHJAX_SCRIPT}"
 

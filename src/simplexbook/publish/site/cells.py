@@ -3,16 +3,17 @@
 import re
 from itertools import groupby
 
-import nbformat
 from docutils import nodes
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 
 from ..notebooks.files import DERIVATION_MIME, code_cells, has_tag, role_of, shown_source
+from ..notebooks.tags import SOLUTION_FOLD, with_tags
 from .boxes import with_results
-from .derivations import offer_practice
-from .exercises import with_exercises
+from .derivations import note_derivations, offer_practice
+from .exercises import note_exercises, with_exercises
 from .figures import gather_figures
 from .running import note_plans
 
@@ -23,6 +24,19 @@ _OWN_FOLD = re.compile(r"\A\s*<details>\s*<summary>.*?</summary>(.*)</details>\s
 _GAP_IN_A_LINE = re.compile(r"^.*\S  +\S", re.MULTILINE)
 
 Numbered = tuple[int, NotebookNode]
+
+
+def rearranged(notebook: NotebookNode, env: BuildEnvironment) -> NotebookNode:
+    """The notebook as its page shows it. What it holds for other pages is noted in `env`."""
+    # Only `simplexbook build` records the values that a cell needs in order to run on the page.
+    if not env.config.simplexbook_is_plain:
+        note_plans(notebook)
+    notebook = with_tags(notebook)
+    note_exercises(env, notebook)
+    note_derivations(env, notebook)
+    offer_practice(env.docname, notebook)
+    _rearrange(notebook)
+    return notebook
 
 
 def _rearrange(notebook: NotebookNode) -> None:
@@ -37,8 +51,13 @@ def _rearrange(notebook: NotebookNode) -> None:
     for is_solution, group in groupby(shown, lambda pair: has_tag(pair[1], "solution")):
         run = list(group)
         arranged += _in_one_fold(run) if is_solution else run
+    for _, cell in arranged:
+        if cell.cell_type == "markdown":
+            cell.source = SOLUTION_FOLD.sub('<details class="solution">', cell.source)
+    by_cell = [number * LINES_PER_CELL for number in range(1, len(notebook.cells) + 1)]
+    lines = notebook.metadata.get("source_map", by_cell)
     notebook.cells = [cell for _, cell in arranged]
-    notebook.metadata.source_map = [number * LINES_PER_CELL for number, _ in arranged]
+    notebook.metadata.source_map = [lines[number - 1] for number, _ in arranged]
 
 
 def _in_one_fold(run: list[Numbered]) -> list[Numbered]:
@@ -55,15 +74,6 @@ def _in_one_fold(run: list[Numbered]) -> list[Numbered]:
 def _only_builds_a_derivation(cell: NotebookNode) -> bool:
     prints = any(output.output_type == "stream" for output in cell.outputs)
     return not prints and any(DERIVATION_MIME in out.get("data", {}) for out in cell.outputs)
-
-
-def _rearrange_source(app: Sphinx, docname: str, source: list[str]) -> None:
-    if str(app.env.doc2path(docname)).endswith(".ipynb"):
-        notebook = nbformat.reads(source[0], as_version=4)
-        note_plans(notebook)
-        offer_practice(docname, notebook)
-        _rearrange(notebook)
-        source[0] = nbformat.v4.writes(notebook)
 
 
 def _fold_code(app: Sphinx, doctree: nodes.document) -> None:
@@ -86,4 +96,3 @@ def _mark_columns(app: Sphinx, doctree: nodes.document) -> None:
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", _mark_columns)
     app.connect("doctree-read", _fold_code)
-    app.connect("source-read", _rearrange_source)

@@ -18,10 +18,11 @@ from sphinx.util import logging
 from sphinx.util.nodes import make_refnode
 
 from ..files import digest, write_whole
-from ..notebooks.files import DERIVATION_MIME, has_tag, read_notebook
+from ..notebooks.files import DERIVATION_MIME, has_tag
 
 _LOGGER = logging.getLogger(__name__)
 _UNSHOWN_TAGS = ("answer", "remove-cell", "remove-output")
+_SHOWN = "simplexbook_derivations"
 _OPENING_TAG = '<div class="derivation"'
 
 
@@ -88,13 +89,7 @@ def _unused_name(names: set[str], *words: str) -> str:
 
 
 def _collect(app: Sphinx, env: BuildEnvironment) -> None:
-    paths = {page: Path(env.doc2path(page)) for page in env.collect_relations()}
-    shown = [
-        derivation
-        for page, path in paths.items()
-        if path.suffix == ".ipynb"
-        for derivation, _ in _shown_in(page, read_notebook(path))
-    ]
+    shown = [one for page in env.collect_relations() for one in env.metadata[page].get(_SHOWN, [])]
     env.domaindata["simplexbook"] = {"derivations": shown}
     first: dict[str, ShownDerivation] = {}
     for derivation in shown:
@@ -171,6 +166,10 @@ def _row(*cells: nodes.Node) -> nodes.row:
     return nodes.row("", *(nodes.entry("", nodes.paragraph("", "", cell)) for cell in cells))
 
 
+def note_derivations(env: BuildEnvironment, notebook: NotebookNode) -> None:
+    env.metadata[env.docname][_SHOWN] = [shown for shown, _ in _shown_in(env.docname, notebook)]
+
+
 def offer_practice(page: str, notebook: NotebookNode) -> None:
     """Add the attributes that "Try it yourself" needs to each derivation that has steps."""
     for shown, output in _shown_in(page, notebook):
@@ -191,8 +190,9 @@ def _write_chains(app: Sphinx, env: BuildEnvironment) -> None:
     folder = Path(app.outdir, "_static", "chains")
     folder.mkdir(parents=True, exist_ok=True)
     for shown in shown_derivations(env):
-        if shown.chain and shown.chain_id:
-            write_whole(folder / f"{shown.chain_id}.json", shown.chain.encode())
+        path = folder / f"{shown.chain_id}.json"
+        if shown.chain and shown.chain_id and not path.exists():
+            write_whole(path, shown.chain.encode())
 
 
 def setup(app: Sphinx) -> None:

@@ -93,8 +93,10 @@ def _is_stressed(node: nodes.Node) -> bool:
     return isinstance(node, nodes.emphasis | nodes.strong)
 
 
-def _write_index(app: Sphinx, env: BuildEnvironment) -> None:
-    pages = []
+def _write_index(app: Sphinx, error: Exception | None) -> None:
+    if error:
+        return
+    env, pages = app.env, []
     for page in env.collect_relations():
         document = env.get_doctree(page)
         places = document.findall(lambda node: isinstance(node, _SECTIONS))
@@ -127,6 +129,6 @@ def setup(app: Sphinx) -> None:
     app.add_css_file("search.css", priority=700)
     app.add_js_file("search.js", loading_method="defer", priority=600)
     app.connect("config-inited", _configure)
-    app.connect("env-updated", _write_index, priority=600)
+    app.connect("build-finished", _write_index)
     app.connect("builder-inited", _skip_sphinxs_index)
     app.connect("html-collect-pages", lambda app: [("search", {}, "search.html")])

@@ -1,61 +1,34 @@
 """Serving a built site to this computer alone."""
 
 import contextlib
+import json
 import os
-from concurrent.futures import Future, wait
+import re
+import tempfile
+import zlib
 from functools import partial
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Lock, Thread
+from threading import Thread
 from urllib.parse import unquote, urlsplit
 
-from ..book import Book
+from ..book import PACKAGE, Book
 from ..output import one_build_at_a_time
 from ..runtime.install import MANIFEST, add_python
-from .cell_values import add_values, index_of
+from .build import build_site
+from .cell_values import Values
+from .live import LiveSite
+from .typeset import Typesetter
 
 HOST = "127.0.0.1"
 
 _NEARBY_PORTS = 100
-# Cached values are in place within this time, so the page need not ask twice.
-_SECONDS_TO_WAIT = 2
-
-
-class _Values:
-    """Adds a chapter's values to the site when a page first asks for its index."""
-
-    def __init__(self, book: Book, site: Path) -> None:
-        self._book, self._site, self._lock = book, site, Lock()
-        self._chapters = {f"/{index_of(book, path)}": path for path in book.notebooks}
-        self._jobs: dict[str, Future[None]] = {}
-
-    def status(self, address: str) -> tuple[HTTPStatus, str]:
-        """Whether `address` can be served yet, or why not. After a failure, asking tries again."""
-        if address not in self._chapters:
-            return HTTPStatus.OK, ""
-        with self._lock:
-            if address not in self._jobs:
-                self._jobs[address] = Future()
-                job = [self._chapters[address], self._jobs[address]]
-                Thread(target=self._add, args=job, daemon=True).start()
-            made = self._jobs[address]
-        if not wait([made], _SECONDS_TO_WAIT).done:
-            return HTTPStatus.ACCEPTED, ""
-        if not (error := made.exception()) and (self._site / address[1:]).is_file():
-            return HTTPStatus.OK, ""
-        self._jobs.pop(address, None)
-        if not error:  # Another build has replaced the site since.
-            return HTTPStatus.ACCEPTED, ""
-        return HTTPStatus.INTERNAL_SERVER_ERROR, f"The chapter's values could not be made: {error}"
-
-    def _add(self, chapter: Path, made: Future[None]) -> None:
-        try:
-            add_values(self._book, self._site, [chapter])
-            made.set_result(None)
-        except Exception as error:
-            print(f"The values of {chapter.name} could not be made: {error}", flush=True)
-            made.set_exception(error)
+# Under this address, a page asks for its version.
+_LIVE = "/.live"
+_RELOAD = Path(__file__).with_name("reload.js")
+# Sphinx puts a checksum after a file's address only if the file is already there.
+_CHECKSUM = re.compile(rb"\?v=\w{8}")
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -66,14 +39,39 @@ class _Handler(SimpleHTTPRequestHandler):
         status, message = values.status(address) if values else (HTTPStatus.OK, "")
         if self.server.is_preparing_python and address == f"/{MANIFEST.as_posix()}":
             status = HTTPStatus.ACCEPTED
-        if status == HTTPStatus.OK:
+        if status != HTTPStatus.OK:
+            self._send(message.encode(errors="replace"), "text/plain; charset=utf-8", status)
+        elif self.server.live:
+            self._send_live(self.server.live, address)
+        else:
+            super().do_GET()
+
+    def _send_live(self, live: LiveSite, address: str) -> None:
+        """Send a page with the script that reloads it, a page's version, or any other file."""
+        path = Path(self.translate_path(self.path.removeprefix(_LIVE)))
+        path = path / "index.html" if address.endswith("/") else path
+        content = live.drafts.get(path.relative_to(self.directory).as_posix())
+        is_page = path.suffix == ".html"
+        if content is None and is_page:
+            with contextlib.suppress(OSError, ValueError):
+                content = path.read_bytes()
+        version = is_page and content and f"{zlib.crc32(_CHECKSUM.sub(b'', content))}{live.assets}"
+        if address.startswith(f"{_LIVE}/"):
+            state = {"version": version or None, "fault": live.fault}
+            self._send(json.dumps(state).encode(), "application/json")
+        elif content is None:
             super().do_GET()
         else:
-            self.send_response(status)
-            self.send_header("Content-Type", "text/plain; charset=utf-8")
-            self.send_header("X-Content-Type-Options", "nosniff")
-            self.end_headers()
-            self.wfile.write(message.encode(errors="replace"))
+            script = f'<script data-version="{version!s}">{_RELOAD.read_text("utf-8")}</script>'
+            self._send(content + script.encode() * is_page, self.guess_type(path))
+
+    def _send(self, content: bytes, kind: str, status: HTTPStatus = HTTPStatus.OK) -> None:
+        self.send_response(status)
+        self.send_header("Content-Type", kind)
+        self.send_header("Content-Length", str(len(content)))
+        self.send_header("X-Content-Type-Options", "nosniff")
+        self.end_headers()
+        self.wfile.write(content)
 
     def end_headers(self) -> None:
         self.send_header("Cache-Control", "no-cache")
@@ -92,7 +90,8 @@ class _Server(ThreadingHTTPServer):
     allow_reuse_address = os.name != "nt"
     request_queue_size = 64
     is_preparing_python = False
-    values: _Values | None = None
+    values: Values | None = None
+    live: LiveSite | None = None
 
 
 def open_server(site: Path, port: int) -> _Server:
@@ -107,16 +106,35 @@ def open_server(site: Path, port: int) -> _Server:
     return _Server((HOST, 0), handler)
 
 
-def serve(site: Path, port: int, book: Book | None = None) -> None:
-    """With the site's `book`, a chapter is run for its values when a page needs them."""
+def serve_book(book: Book, out: Path, port: int) -> None:
+    """Build what is needed, and serve the site. Only the installed book is not watched."""
+    with (
+        tempfile.TemporaryDirectory(prefix="simplexbook-", ignore_cleanup_errors=True) as scratch,
+        Typesetter.within(Path(scratch)) as typesetter,
+    ):
+        live = LiveSite(book.root, out, typesetter)
+        site = build_site(book, out, trust_stored=True, python=False, typesetter=typesetter)
+        serve(site, port, live)
+
+
+def serve(site: Path, port: int, live: LiveSite | None = None) -> None:
+    """With `live`, pages follow their sources, and a chapter is run when a page needs values."""
     with open_server(site, port) as server, contextlib.suppress(KeyboardInterrupt):
         if port not in (0, server.server_port):
             print(f"Port {port} is not free. The browser keeps each port's answers apart.")
         print(f"The book is at http://{HOST}:{server.server_port}/ (Ctrl+C stops it)", flush=True)
         server.is_preparing_python = True
-        server.values = _Values(book, site) if book else None
+        server.values = live.values if live else None
         Thread(target=_prepare_python, args=[server, site], daemon=True).start()
-        server.serve_forever()
+        if live and not live.book.root.is_relative_to(PACKAGE):
+            server.live = live
+            Thread(target=server.serve_forever, daemon=True).start()
+            try:
+                live.watch(may_publish=lambda: not server.is_preparing_python)
+            finally:
+                server.shutdown()
+        else:
+            server.serve_forever()
 
 
 def _prepare_python(server: _Server, site: Path) -> None:

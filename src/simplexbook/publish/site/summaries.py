@@ -9,13 +9,16 @@ from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import make_refnode
 
-from ..formulas import with_formulas
+from ..formulas import chapters_of, with_formulas
 from .derivations import marks_in
 from .wrapping import wrap_formulas
 
 
 def _fill_formulas(app: Sphinx, docname: str, source: list[str]) -> None:
-    source[0] = with_formulas(source[0], Path(app.env.doc2path(docname)).parent)
+    folder = Path(app.env.doc2path(docname)).parent
+    for chapter in chapters_of(source[0], folder):
+        app.env.note_dependency(str(chapter))
+    source[0] = with_formulas(source[0], folder)
 
 
 def _wrap_sheet(app: Sphinx, doctree: nodes.document) -> None:

@@ -30,8 +30,8 @@ def build_slides(book: Book, out: Path, *, trust_stored: bool = False) -> Path:
     out = out.resolve()
     target = out / "slides"
     check_settings(book)
-    check_dropped(book, stopped_by="deck")
     check_destination(book, target)
+    check_dropped(book, stopped_by="deck", out=out)
     with one_build_at_a_time(out), tempfile.TemporaryDirectory(prefix="simplexbook-") as scratch:
         decks = _decks(book, out, trust_stored)
         with Progress("Typesetting"):

@@ -11,6 +11,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from ..notebooks.files import DERIVATION_MIME, FIGURE_MIME, RESULT_MIME, has_tag, role_of
+from ..notebooks.tags import with_tags
 from .source import Block
 
 _WITHHELD_TAGS = ("exercise", "answer", "solution")
@@ -44,7 +45,7 @@ class Material:
         self._name = name
         self._pieces = [
             piece
-            for number, cell in enumerate(notebook.cells, 1)
+            for number, cell in enumerate(with_tags(notebook).cells, 1)
             if cell.cell_type == "code" and not any(has_tag(cell, tag) for tag in _WITHHELD_TAGS)
             for piece in (*_outputs(cell, number), *_functions(cell, number))
         ]
