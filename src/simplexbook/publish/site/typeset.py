@@ -115,7 +115,13 @@ class Typesetter:
         self._messages.truncate()
         try:
             self._app = self._app or self._start()
-            yield self._app
+            scripts, styles = self._app.registry.js_files, self._app.registry.css_files
+            common = len(scripts), len(styles)
+            try:
+                yield self._app
+            finally:
+                # Sphinx would give every page of the next build what one page has asked for.
+                del scripts[common[0] :], styles[common[1] :]
         except Exception as error:
             self.close()
             print(f"{error}", file=self._messages)

@@ -46,7 +46,11 @@ def _chapters(book: Book) -> dict[Path, Path]:
     """Each deck's source and the chapter of the same name, in reading order."""
     sources = {path.stem: path for path in sorted((book.root / SOURCES).glob("[!.]*.md"))}
     if not sources:
-        raise PublishError(f"{book.root / SOURCES} has no decks: `simplexbook init .` adds them")
+        raise PublishError(
+            f"{book.root / SOURCES} has no decks, so there are no slides to build. "
+            "Write one there, named as its chapter is, or add the package's chapters and decks "
+            "with `simplexbook init .`"
+        )
     chapters = {sources[path.stem]: path for path in book.notebooks if path.stem in sources}
     for source in sources.values():
         if source.stem == "index":
