@@ -18,7 +18,7 @@ from book_steps import (
 )
 from explicit import OVER_A_RANGE, largest_gap
 
-from simplexbook.algebra import Derivation
+from simplexbook.algebra import Derivation, _remembered
 from simplexbook.algebra._check import check
 from simplexbook.algebra._equations import check_consequence
 from simplexbook.algebra._inequalities import check_inequality
@@ -156,6 +156,7 @@ def test_each_mutant_that_differs_in_value_is_refused(path, monkeypatch):
                 hasty.setattr(Search, "_samples", until_refuted)
                 hasty.setattr(Search, "counterexample", lambda search: search.comparisons[0])
                 verdict = verdict_on(mutant)
+            _remembered._outcomes.cache_clear()
             if verdict == "undecided":  # The first counterexample may not have been real.
                 verdict = verdict_on(mutant)
             if verdict in ("proved", "tested"):

@@ -6,7 +6,7 @@ import pytest
 import sympy as sp
 from sympy import KroneckerDelta, Min, Sum
 
-from simplexbook.algebra import _check, assume, check_answer, parse
+from simplexbook.algebra import _check, _remembered, assume, check_answer, parse
 from simplexbook.algebra._check import check
 from simplexbook.algebra._deadline import OutOfTime, deadline
 from simplexbook.algebra._search import sample
@@ -62,6 +62,7 @@ def test_the_points_of_a_check_do_not_depend_on_the_checks_before_it():
 
     def outcomes(order):
         sample._solutions.cache_clear()
+        _remembered._outcomes.cache_clear()
         return {claim: check(*claim, given) for claim in order}
 
     alone = {claim: outcomes([claim])[claim] for claim in claims}
@@ -82,6 +83,7 @@ def test_a_stopped_proof_decides_nothing_and_is_not_remembered(limit, monkeypatc
     s = sp.Symbol(limit.__name__[0], real=True)
     exercise = Algebra("S.3", (s + 1) ** 2, solution=f"{s}^2 + 2 {s} + 1", hints=[])
     answer = f"1 + {s} * ({s} + 2)"
+    _remembered._outcomes.cache_clear()
     with monkeypatch.context() as patch:
         patch.setattr(_check, "prove", stopped)
         assert check(s, s + s - s, []).verdict == "undecided"

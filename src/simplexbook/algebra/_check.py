@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 import sympy as sp
@@ -14,6 +15,7 @@ from ._lowering.arrays import holds_notation
 from ._lowering.lower import Lowered, lower
 from ._lowering.shapes import ShapeError
 from ._prover.prove import prove
+from ._remembered import as_read, once
 from ._search.search import Comparison, Search
 from ._search.trials import first_trials
 from ._typesetter.layout import Line
@@ -69,25 +71,35 @@ def check(
     proved steps, so the quick search runs and the prover does not. A `method` decides some other
     relation than equality.
     """
-    method = method or Method(Search, prove)
     with sp.evaluate(True):
         try:
             with deadline(SECONDS_PER_STAGE):
                 lowered = lower([left, right], given)
                 scalars = [line for line in context if not holds_notation(line)]
                 claim = Claim(lowered.lines[0], lowered.lines[1], lowered.given, scalars)
-                search = method.search(claim)
-                agreed = search.try_small_cases() and search.find_a_point()
-            if agreed and (obstacle := _lack_of_value(search, is_answer)):
-                return Outcome("undecided", obstacle=obstacle)
             follows = follows and not _has_other_indices(context, left, right)
-            return _decide(search, lowered, follows, method) if agreed else _refutation(search)
+            decide = partial(_outcome, claim, lowered, is_answer, follows)
+            if method:
+                return decide(method)
+            key = check, as_read(claim), is_answer, follows
+            return once(key, lambda: decide(Method(Search, prove)))
         except ShapeError as error:
             return Outcome("misshapen", obstacle=str(error))
         except Unsupported as error:
             return Outcome("undecided", obstacle=str(error))
         except LIMITS:
             return _STOPPED
+
+
+def _outcome(
+    claim: Claim, lowered: Lowered, is_answer: bool, follows: bool, method: Method
+) -> Outcome:
+    with deadline(SECONDS_PER_STAGE):
+        search = method.search(claim)
+        agreed = search.try_small_cases() and search.find_a_point()
+    if agreed and (obstacle := _lack_of_value(search, is_answer)):
+        return Outcome("undecided", obstacle=obstacle)
+    return _decide(search, lowered, follows, method) if agreed else _refutation(search)
 
 
 def _has_other_indices(lines: Sequence[sp.Expr], *ends: sp.Expr) -> bool:

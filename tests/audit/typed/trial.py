@@ -6,7 +6,7 @@ import traceback
 from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
-from simplexbook.algebra import _check
+from simplexbook.algebra import _check, _remembered
 from simplexbook.algebra._equations import consequence
 from simplexbook.algebra._inequalities.search import OrderSearch
 from simplexbook.algebra._search.search import Search
@@ -45,9 +45,9 @@ def generate(seed, number):
 @contextmanager
 def changed(changes):
     """The checker with these (owner, name, value) set, and with no outcome remembered."""
-    steps._outcomes.cache_clear()
+    _remembered._outcomes.cache_clear()
     with ExitStack() as stack:
-        stack.callback(steps._outcomes.cache_clear)
+        stack.callback(_remembered._outcomes.cache_clear)
         for change in changes:
             stack.enter_context(patch.object(*change))
         yield

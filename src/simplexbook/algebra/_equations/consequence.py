@@ -14,6 +14,7 @@ from .._explain import counterexample, place_of
 from .._language.syntax import Greatest, Hidden, Prod, Total, Unsupported, nodes_of, variables_in
 from .._lowering.arrays import Inverse
 from .._lowering.shapes import ShapeError
+from .._remembered import as_read, once
 from .._search.search import Comparison
 from .._typesetter.layout import Line
 from .._typesetter.notation import LATEX, Latex
@@ -86,7 +87,7 @@ def check_consequence(
     with sp.evaluate(True):
         try:
             system = System(equation, above, given)
-            result = _decide(system)
+            result = once((_decide, as_read(system.claim)), lambda: _decide(system))
             if result.holds:
                 with suppress(*LIMITS, Unsupported), deadline(SECONDS_PER_STAGE):
                     result = _with_remarks(result, system, equation, above, given)
@@ -163,7 +164,7 @@ def _refutation(branches: Sequence[Branch]) -> Consequence | None:
                 )
         return None
     branch = refuted[0]
-    wrong = next(c for c in branch.comparisons if not c.agree)
+    wrong, stopped = next(c for c in branch.comparisons if not c.agree), True
     with suppress(*LIMITS), deadline(SECONDS_PER_STAGE / 2):
         wrong = branch.counterexample()
         if not any(map(Branch.has_agreed, branches)) and not branch.claim.sizes:
@@ -172,9 +173,10 @@ def _refutation(branches: Sequence[Branch]) -> Consequence | None:
             branch.compare_at(starts(branch.claim)[:_MOST_STARTS])
             found = (c for _, comparisons in branch.points for c in comparisons)
             wrong = next((c for c in found if _is_real(c) and not c.agree), wrong)
+        stopped = False
     if not _is_real(wrong) and len(wrong.values) > 1:
         obstacle = "a logarithm or a root in it may not be real; give the signs of its variables"
-        return Consequence("undecided", obstacle=obstacle)
+        return Consequence("undecided", obstacle=obstacle, stopped=stopped)
     comparisons = [wrong, *branch.comparisons]
     if not any(map(Branch.has_agreed, branches)):
         return Consequence("false", comparisons, slip="does not follow")
@@ -214,7 +216,8 @@ def _with_remarks(
         return result
     if variables_in(claim.left, claim.right) != variables_in(*system.above[len(above) - 1][1:]):
         return result
-    converse = _refutation(_explored(System(above[-1], [equation], given)))
+    back = System(above[-1], [equation], given)
+    converse = once((_refutation, as_read(back.claim)), lambda: _refutation(_explored(back)))
     return replace(result, root=converse.root) if converse else result
 
 

@@ -1,6 +1,5 @@
 """The signs that need no lemma: those of sums and products, and those that the claim implies."""
 
-import random
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -40,23 +39,7 @@ class Signs(Atoms):
                     values = ends.upper, (ends.lower + ends.upper * u) / (1 + u)
                     cases = (substituted(expr, {leaf: value}) for value in values)
                     return all(self._has_evident_sign(case, strictly) for case in cases)
-        return not self._is_negative_somewhere(expr) and super()._has_evident_sign(expr, strictly)
-
-    def _is_negative_somewhere(self, expr: sp.Expr) -> bool:
-        """Try a few numbers first. It only saves time, since it can only deny a sign."""
-        leaves = sorted(expr.free_symbols, key=str)
-        if any(leaf.is_integer and leaf not in self.claim.sizes for leaf in leaves):
-            return False
-        source = random.Random(0)
-        for _ in range(4):
-            values = {leaf: self._parametrized(leaf) for leaf in leaves}
-            for leaf, value in values.items():
-                (t,) = value.free_symbols or [leaf]
-                way = 1 if t.is_nonnegative else source.choice((-1, 1))
-                values[leaf] = value.xreplace({t: sp.Float(way * source.lognormvariate(0, 1.5))})
-            if (value := expr.xreplace(values)).is_Float and value < -1e-6:
-                return True
-        return False
+        return super()._has_evident_sign(expr, strictly)
 
     def has_value(self, expr: sp.Expr) -> bool:
         """Whether `expr` is real, and none of its divisors can be 0."""

@@ -4,9 +4,10 @@ Each entry, delta, exponential, logarithm and sum becomes one SymPy symbol, and 
 the same symbol. What is left is a rational function, and those can be compared exactly.
 """
 
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 
 import sympy as sp
@@ -190,18 +191,18 @@ class Atoms:
                 sp.sympify(expr.xreplace({indicator: sp.Integer(v)}), strict=True) for v in (0, 1)
             )
             return all(self._has_evident_sign(case, strictly) for case in cases)
-        parametrized = expr.xreplace({leaf: self._parametrized(leaf) for leaf in expr.free_symbols})
-        top, bottom = sp.fraction(sp.together(parametrized))
-        ratio = sp.expand(top) / sp.expand(bottom)
-        return bool(ratio.is_positive if strictly else ratio.is_nonnegative)
+        leaves = enumerate(sorted(expr.free_symbols, key=lambda leaf: leaf.name))
+        parametrized = {leaf: self._parametrized(leaf, f"@t{n}") for n, leaf in leaves}
+        return _has_no_minus_signs(expr.xreplace(parametrized), strictly)
 
-    def _parametrized(self, leaf: sp.Expr) -> sp.Expr:
+    def _parametrized(self, leaf: sp.Expr, name: str) -> sp.Expr:
         if isinstance(leaf, sp.Idx):
-            return _parametrize_interval(Bounds(leaf.lower, sp.oo, False), sp.Dummy(real=True))
+            unbounded = sp.Symbol(name, real=True)
+            return _parametrize_interval(Bounds(leaf.lower, sp.oo, False), unbounded, name)
         if leaf in self.claim.sizes:
             ends = self.claim.bounds((leaf, 0)).integers()
-            return _parametrize_interval(Bounds(*ends, False, False), leaf)
-        return _parametrize_interval(self._bounds.get(leaf, Bounds()), leaf)
+            return _parametrize_interval(Bounds(*ends, False, False), leaf, name)
+        return _parametrize_interval(self._bounds.get(leaf, Bounds()), leaf, name)
 
     def may_lack_value(self, expr: sp.Expr) -> bool:
         """Tell whether `expr` may be undefined: a divisor may be 0 for some size or index.
@@ -234,19 +235,36 @@ class Atoms:
         )
 
 
-def _parametrize_interval(bounds: Bounds, unbounded: sp.Expr) -> sp.Expr:
-    """Parametrize the interval by a new t ≥ 0 or t > 0. With no finite end, return `unbounded`."""
+@lru_cache(maxsize=4096)
+def _has_no_minus_signs(expr: sp.Expr, strictly: bool) -> bool:
+    """Expanding is slow, so a few points are tried first. They can only deny a sign."""
+    leaves, source = sorted(expr.free_symbols, key=lambda leaf: leaf.name), random.Random(0)
+
+    def drawn(t: sp.Expr) -> sp.Rational:
+        way = 1 if t.is_nonnegative else source.choice((-1, 1))
+        return sp.Rational(way * source.randint(1, 12), 1 if t.is_integer else source.randint(1, 9))
+
+    for _ in range(4):
+        if (value := expr.xreplace({t: drawn(t) for t in leaves})).is_Rational and value < 0:
+            return False
+    top, bottom = sp.fraction(sp.together(expr))
+    ratio = sp.expand(top) / sp.expand(bottom)
+    return bool(ratio.is_positive if strictly else ratio.is_nonnegative)
+
+
+def _parametrize_interval(bounds: Bounds, unbounded: sp.Expr, name: str) -> sp.Expr:
+    """Parametrize the interval by t ≥ 0 or t > 0. With no finite end, return `unbounded`."""
     lower, upper = (end if end.is_number else sp.oo for end in (bounds.lower, bounds.upper))
     if lower.is_finite and upper.is_finite and (bounds.lower_open or bounds.upper_open):
-        t = _new_parameter(bounds.lower_open and bounds.upper_open)
+        t = _parameter(name, bounds.lower_open and bounds.upper_open)
         return (lower + upper * t) / (1 + t) if bounds.upper_open else (lower * t + upper) / (1 + t)
     if lower.is_finite:
-        return lower + _new_parameter(bounds.lower_open)
-    return upper - _new_parameter(bounds.upper_open) if upper.is_finite else unbounded
+        return lower + _parameter(name, bounds.lower_open)
+    return upper - _parameter(name, bounds.upper_open) if upper.is_finite else unbounded
 
 
-def _new_parameter(strictly: bool) -> sp.Dummy:
-    return sp.Dummy(positive=True) if strictly else sp.Dummy(nonnegative=True)
+def _parameter(name: str, strictly: bool) -> sp.Symbol:
+    return sp.Symbol(name, positive=True) if strictly else sp.Symbol(name, nonnegative=True)
 
 
 def unused_index(lower: sp.Expr, upper: sp.Expr, taken: frozenset[sp.Idx]) -> sp.Idx:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import sympy as sp
@@ -14,6 +13,7 @@ from .._inequalities import Ordering, check_inequality
 from .._missing import Missing, missing_given
 from .._parser.working import Side
 from .._ranges import that_apply
+from .._remembered import once
 from .._typesetter.notation import Latex
 
 Status = Literal["follows", "tested", "supposed", "fails", "unchecked"]
@@ -172,15 +172,4 @@ class Judge:
 
 def remembered(decide: Callable[..., Any], *claim: object, **options: bool) -> Any:
     """`decide(*claim)`, worked out once, unless a limit stops it."""
-    if known := _outcomes(decide, *claim, **options):
-        return known[0]
-    outcome = decide(*claim, **options)
-    if not getattr(outcome, "stopped", False):
-        known.append(outcome)
-    return outcome
-
-
-@lru_cache(maxsize=4096)
-def _outcomes(*claim: object, **options: bool) -> list[Any]:
-    """A list that is empty for a new claim."""
-    return []
+    return once((decide, claim, *options.items()), lambda: decide(*claim, **options))

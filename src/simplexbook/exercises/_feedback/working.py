@@ -16,7 +16,7 @@ from simplexbook.algebra._api import (
     where_they_agree,
 )
 
-from .causes import cause
+from .causes import cause, is_sought
 from .forms import same_form
 from .limit import finished
 from .mark import Note, Verdict, quoted, said
@@ -76,7 +76,7 @@ class Chain(NamedTuple):
         found = self._cause(n, before) if is_step else None
         causes = [found] if found else map(said, where_they_agree(outcome.comparisons))
         names = [f"{name} is", f"and {other} is" if other else "and should be"]
-        shown = outcome if other else self._against_solution(line, outcome)
+        shown = outcome if other or not is_sought.get() else self._against_solution(line, outcome)
         return "wrong", [headline, *causes, example_note(shown, names)]
 
     def _cause(self, n: int, before: int) -> Note | None:
