@@ -4,6 +4,7 @@ First the saved pages alone are typeset, and served from memory. Then the whole 
 put in place, unless another save comes first. So the site on disk is always a whole build.
 """
 
+import logging
 import sys
 import time
 from collections.abc import Callable
@@ -61,6 +62,7 @@ class LiveSite:
         """Keep the site up to date for ever. Only the book's own folders are watched."""
         from watchfiles import watch
 
+        logging.getLogger("watchfiles").setLevel(logging.WARNING)
         if not self.typesetter.is_warm:
             self._attempt(self.typesetter.write_all)
         while True:

@@ -115,13 +115,14 @@ class Typesetter:
         self._messages.truncate()
         try:
             self._app = self._app or self._start()
-            scripts, styles = self._app.registry.js_files, self._app.registry.css_files
-            common = len(scripts), len(styles)
+            builder = self._app.builder
+            assert isinstance(builder, StandaloneHTMLBuilder)
+            common = [*builder._js_files], [*builder._css_files]
             try:
                 yield self._app
             finally:
-                # Sphinx would give every page of the next build what one page has asked for.
-                del scripts[common[0] :], styles[common[1] :]
+                # Sphinx would give every page of the next build what the last page asked for.
+                builder._js_files[:], builder._css_files[:] = common
         except Exception as error:
             self.close()
             print(f"{error}", file=self._messages)
