@@ -28,6 +28,7 @@ class Entries:
         self.shapes, self.taken, self.stand_in = shapes, set(taken), stand_in
         self._letters: dict[sp.Expr, list[sp.Idx]] = {}
         self._in_use: list[sp.Expr] = []
+        self.positive_diagonals: set[sp.Expr] = set()
 
     @contextmanager
     def indices(self, *sizes: sp.Expr) -> Iterator[list[sp.Expr]]:
@@ -70,6 +71,8 @@ class Entries:
         i, j = (ONE if size == ONE else index for size, index in zip(shape, (i, j), strict=True))
         inside = expr.args[0] if expr.args else expr
         match expr:
+            case sp.Pow() | arrays.Inverse() if self._is_diagonal(expr):
+                return product([self._on_diagonal(expr, i), _delta(i, j)])
             case Array():
                 return inside[(i, j)[: len(expr.args) - 1]]
             case arrays.Ones():
@@ -151,12 +154,19 @@ class Entries:
         return self.sum(inner, lambda k, _: product([self(first, i, k), self._product(rest, k, j)]))
 
     def _is_diagonal(self, expr: sp.Expr) -> bool:
+        if isinstance(expr, arrays.Inverse) or (expr.is_Pow and expr.exp == sp.S.Half):
+            base = expr.args[0]
+            is_raised = isinstance(base, sp.Pow | arrays.Inverse) and self._is_diagonal(base)
+            return is_raised or base in self.positive_diagonals
         is_named_so = isinstance(expr, arrays.Identity | arrays.Diagonal)
         return is_named_so and self.shapes.of(expr).is_matrix
 
     def _on_diagonal(self, matrix: sp.Expr, i: sp.Expr) -> sp.Expr:
         if isinstance(matrix, arrays.Identity):
             return ONE
+        if isinstance(matrix, sp.Pow | arrays.Inverse):
+            exponent = matrix.exp if matrix.is_Pow else -1
+            return sp.Pow(self(matrix.args[0], i, i), exponent, evaluate=False)
         (inside,) = matrix.args
         if self.shapes.of(inside) != SCALAR:
             return self(inside, i, i)

@@ -8,13 +8,13 @@ from sympy.core.function import AppliedUndef
 
 from .._language.claim import Claim
 from .._language.syntax import At, Diff, Hidden, Unsupported, nodes_of, variable_of, variables_in
-from .arrays import Array, Entry, Property, holds_notation
+from .arrays import Array, Entry, Gradient, Hessian, Property, holds_notation
 from .calls import Calls
 from .chance import OneHot
 from .entries import Entries
 from .probability import without_chance
 from .shapes import ONE, SCALAR, Shape, ShapeError, Shapes, as_typed
-from .special import SpecialMatrices, property_of, with_ridge_sums
+from .special import SpecialMatrices, positive_diagonals, property_of, with_ridge_sums
 from .trees import equal, names_in, rewritten
 
 
@@ -89,6 +89,8 @@ class _Lowering:
         self._settle_open_sizes()
         self.special = SpecialMatrices()
         self.entries = Entries(self.shapes, names_in(*lines, *given), self._stand_in)
+        if not sp.Tuple(*self.lines, *self.given).has(sp.Derivative, sp.Subs, Gradient, Hessian):
+            self.entries.positive_diagonals = positive_diagonals(self.given)
 
     def _stand_in(self, matrix: sp.Expr, *subscripts: sp.Expr) -> sp.Expr:
         return self.special.stand_in(self.entries, self._with_sizes(matrix), *subscripts)

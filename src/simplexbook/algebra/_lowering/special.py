@@ -32,6 +32,14 @@ def property_of(fact: sp.Rel) -> tuple[sp.Expr, str] | None:
     return None
 
 
+def positive_diagonals(given: Sequence[sp.Rel]) -> set[sp.Expr]:
+    """The matrices whose inverse and square root are taken entry by entry, along the diagonal."""
+    said = set(filter(None, map(property_of, given)))
+    return {
+        matrix for matrix, kind in said if kind == "diagonal" and (matrix, _DEFINITE[0]) in said
+    }
+
+
 def _defined_array(fact: sp.Rel) -> sp.IndexedBase | None:
     """The array that a given defines: as a whole, by rows or by entries."""
     if not fact.is_Equality or property_of(fact):

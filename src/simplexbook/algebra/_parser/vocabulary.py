@@ -73,12 +73,12 @@ class Vocabulary:
         self.arrays: dict[str, sp.IndexedBase] = {}
         self.functions: dict[str, Callable[..., sp.Expr]] = {}
         self.entries: dict[sp.IndexedBase, list[tuple[sp.Expr, ...]]] = {}
-        self.free = {_spelled(index) for index in free}
+        self.free = {spelled(index) for index in free}
         self.in_entries = in_entries
         self.heads: dict[sp.FunctionClass, sp.Expr] = {}  # a function, applied to its parameters
         self.definitions = {fact.lhs: fact.rhs for fact in given if isinstance(fact, sp.Eq)}
         self.defined_by = {
-            _spelled(left): set(map(_spelled, right.atoms(sp.IndexedBase)))
+            spelled(left): set(map(spelled, right.atoms(sp.IndexedBase)))
             for left, right in self.definitions.items()
             if left.is_Symbol
         }
@@ -87,7 +87,7 @@ class Vocabulary:
         for symbol in symbols:
             self._declare(symbol)
         for name, meaning in (aliases or {}).items():
-            self._table(meaning)[_spelled(name)] = meaning
+            self._table(meaning)[spelled(name)] = meaning
         self.scalars = self._epsilon_respelled() | self.scalars
         if "sigma" in self.functions:
             self.functions = dict.fromkeys(SIGMOIDS, self.functions["sigma"]) | self.functions
@@ -132,9 +132,9 @@ class Vocabulary:
             for part in (symbol.base, *symbol.atoms(sp.Idx)):
                 self._declare(part)
         elif isinstance(symbol, Array):  # what a bare x means beside the vectors x_i
-            self.scalars[_spelled(symbol.args[0])] = symbol
+            self.scalars[spelled(symbol.args[0])] = symbol
         elif isinstance(symbol, Image):
-            self.functions[_spelled(symbol.args[0].args[0])] = partial(Image, symbol.args[0])
+            self.functions[spelled(symbol.args[0].args[0])] = partial(Image, symbol.args[0])
         elif isinstance(symbol, Ones):
             self.ones = symbol
         elif isinstance(symbol, AppliedUndef):
@@ -142,10 +142,10 @@ class Vocabulary:
             if not any(isinstance(arg, sp.IndexedBase) for arg in symbol.args):
                 self.heads[symbol.func] = symbol
         elif isinstance(symbol, sp.Symbol | sp.Idx | sp.IndexedBase | sp.FunctionClass):
-            self._table(symbol)[_spelled(symbol)] = symbol
+            self._table(symbol)[spelled(symbol)] = symbol
             for bound in range_of(symbol) or ():
                 for size in bound.free_symbols:
-                    self._table(size).setdefault(_spelled(size), size)
+                    self._table(size).setdefault(spelled(size), size)
         else:
             raise TypeError(
                 f"symbols holds {symbol!r}; pass Symbols, IndexedBases, Idxs, Functions, "
@@ -211,5 +211,5 @@ def range_of(index: object) -> Range | None:
     return (index.lower, index.upper) if ranged else None  # type: ignore[attr-defined]
 
 
-def _spelled(symbol: object) -> str:
+def spelled(symbol: object) -> str:
     return "".join(letter_name(char) for char in str(symbol) if char not in "\\{}")

@@ -70,6 +70,9 @@ def _in_letters(
         if entry and entry[1] in whole & guessed and entry[0] not in whole & names_in(*equations):
             either = f"{entry[0]} may be an entry of {entry[1]}, or a name of its own"
             yield f"{either}. Declare the shapes among the givens"
+    signed = {s.name for s in both.atoms(sp.Symbol) if re.fullmatch("[a-z]+_[-+]", s.name)}
+    for name in sorted((signed & guessed) - whole - names_in(*found.given)):
+        yield f"{name} may be a part of {name[:-2]}, as (x)_+ is. Declare it among the givens"
     is_recurrence = any(_shifts(fact) for fact in equations)
     if is_recurrence and _shifts(both) - _shifts(sp.Tuple(*equations)):
         yield "it may use a recurrence outside the range of its index. Give each term a letter"
@@ -78,7 +81,7 @@ def _in_letters(
             yield f"nothing says how {_shown(body)} depends on {_shown(variable)}. Add a given"
     if found.kind == "step" and right == 0 and chain[2:] and any(slopes([chain[0].expr])):
         yield "it is not always 0. To solve for where it is, put an equation under it"
-    unknown = guessed - {*known} - names_in(*equations) - _sizes(both)
+    unknown = guessed - {*known} - names_in(*found.given) - _sizes(both)
     is_first = found.kind == "step" and found.left == statement.sides[0]
     new = names_in(both) - (names_in(left) if is_first else set())
     means = {name for name in names_in(both) - names_in(*equations) if name.endswith("bar")}
@@ -140,6 +143,21 @@ def doubted_constants(
                 f"{name} could be random, or a constant. "
                 f"Add a given such as {name} ~ Bernoulli(…), or “{name} is a scalar”"
             )
+    return found
+
+
+def doubted_probabilities(found: Finding, sides: Sequence[Side], supposes: bool) -> Finding:
+    """P(A) and P(¬A) are unrelated numbers here, and P(ω_i) is one number whatever i is."""
+    own = [found.left, found.right, *(sides if supposes else ())]
+    claim = sp.Tuple(*(side.expr for side in own), *found.given)
+    names = sorted(name for name in names_in(claim) if name.startswith(("P(", "p(")))
+    if names and found.outcome.verdict == "false":
+        return found.undecided(
+            "it may need a law of probability, and each probability is read only as an unknown "
+            "number. Add the law to the givens"
+        )
+    if names and supposes and claim.atoms(sp.Idx):
+        return found.undecided(f"{names[0]} may vary with a subscript. Give it a letter, as in q_i")
     return found
 
 

@@ -18,7 +18,7 @@ from .._lowering.shapes import ShapeError
 from .._lowering.trees import names_in
 from .._parser.left_sides import derivative_of
 from .._parser.working import Side, Statement, relation
-from .doubts import doubted, doubted_constants
+from .doubts import doubted, doubted_constants, doubted_probabilities
 from .judged import Judged
 from .steps import Finding, Judge, remembered
 
@@ -80,6 +80,9 @@ class _Walk:
         if self.above and all(len(case.sides) == 2 and case.sides[1].sign == "=" for case in cases):
             either = sp.Or(*(relation(*case.sides) for case in cases), evaluate=False)
             found = self._consequence(either, *cases[0].sides)
+            found = doubted_probabilities(
+                found, [s for c in self.statements for s in c.sides], True
+            )
         else:
             obstacle = "“or” can only join the solutions of an equation above, as in x = 0 or x = 3"
             left, right = cases[0].sides[0], cases[0].sides[-1]
@@ -160,6 +163,7 @@ class _Walk:
             return found
         sides = [side for one in self.statements for side in one.sides]
         found = doubted_constants(found, sides, self.by.undeclared)
+        found = doubted_probabilities(found, sides, bool(self.above or self.by.supposed))
         self.used |= set() if found.is_bad else names_in(found.left.expr, found.right.expr)
         return doubted(found, statement, self.used, self.by.undeclared)
 

@@ -11,6 +11,7 @@ from ..._lowering.arrays import Array
 from ..._lowering.trees import names_in, open_indices
 from ..equations import read_expression
 from ..errors import Span, Unreadable
+from ..inference.probabilities import unknown_probabilities
 from ..inference.uses import GREEK, plain, uses_in
 from ..inference.words import bold_names, primed_names
 from ..reader.reach import Ambiguous
@@ -52,6 +53,7 @@ class SymbolTable:
     def __init__(self, given: str, working: str) -> None:
         self.text = f"{given}\n{working}"  # which shows how a random variable is written
         self.marked = bold_names(plain(self.text)) | primed_names(plain(given), plain(working))
+        self.probabilities = unknown_probabilities(given, working)
         self.random: list[str] = []
         self.stated: dict[str, Stated] = {}
         self.indices: dict[str, Range | None] = {}
@@ -118,6 +120,9 @@ class SymbolTable:
             return name
         _check_free(piece, name if not (axes and name in ("e", "delta")) else "")
         known = self.stated.get(name, stated)
+        vector, family = sorted((known, stated), key=lambda one: len(one.axes))
+        if self._is_beside(name, vector, family):
+            known = stated = family
         if name in {*self.indices, *self.sizes} or not self._agree(known, stated):
             raise _twice(piece, name)
         self.stated[name] = Stated(
@@ -157,6 +162,15 @@ class SymbolTable:
             return not re.fullmatch("[A-Z]{2,3}", self.name(piece)[0])
         except Unreadable:
             return False
+
+    def _is_beside(self, name: str, vector: Stated, family: Stated) -> bool:
+        """In `x, x^{(i)} ∈ R^n`, x is one more vector, unless a subscript may pick its entry."""
+        if not (vector.is_whole and len(family.axes) == 2 and isinstance(family.axes[0], str)):
+            return False
+        uses = [use for use in uses_in(plain(self.text)) if use.stem == name]
+        lower = {use.lower for use in uses if not use.upper.startswith("(")}
+        own = "" if any(use.upper.startswith("(") for use in uses) else family.axes[0]
+        return name[0].islower() and vector.axes == family.axes[1:] and lower <= {"", own}
 
     def _agree(self, one: Stated, other: Stated) -> bool:
         if one.kind != other.kind or len(one.axes) != len(other.axes):

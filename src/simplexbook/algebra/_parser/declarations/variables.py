@@ -34,7 +34,8 @@ IN_WORDS = rf"""(?:each\s+)?(?P<names>[^=~∼|]+?)
     \s+ (?P<kind>{_KNOWN})
     (?:\s+(?:random|variables?|distribution|trials?))* \s+with\s+
     (?:parameter|mean|(?:success\s+)?probabilit(?:y|ies)) \s+ (?P<parameter>[^,]+) (?P<words>.*)"""
-OTHER_DISTRIBUTION = rf"""[^=]+?(?:{_DRAWN}|\s{_IID}\s)\s*(?:{_IID}\s+)?(?P<kind>[^\s(]+).*"""
+OTHER_DISTRIBUTION = rf"""[^=]+?(?:{_DRAWN}|\s{_IID}\s)\s*
+    (?:(?:{_IID}|and|identically|distributed|drawn|from|with|as|an?|the)\s+)*(?P<kind>[^\s(]+).*"""
 INDEPENDENCE = rf"""(?:(?:all\s+)?(?:the\s+)?(?P<names>[^=~∼]+?)\s+)??(?:(?:are|is|all)\s++){{0,3}}
     {_IID}
     (?:\s+of\s+(?P<others>.+))?"""

@@ -16,6 +16,7 @@ from .places import (
     is_subject,
     rest_after,
 )
+from .probabilities import without_probabilities
 from .uses import BINDERS, LAYER, TRANSPOSE, Use, plain, uses_in
 from .words import believed, defined_words, factors_apart
 
@@ -54,7 +55,8 @@ class Letters:
     """
 
     def __init__(self, table: "SymbolTable", formulas: Sequence[str]) -> None:
-        self.table, self.texts = table, factors_apart(list(map(plain, formulas)), table.stated)
+        texts = [without_probabilities(plain(text), table.probabilities) for text in formulas]
+        self.table, self.texts = table, factors_apart(texts, table.stated)
         self.words = {name.partition("_")[0] for name in table.stated} | defined_words(
             self.texts, table.stated
         )

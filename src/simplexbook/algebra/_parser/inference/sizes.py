@@ -125,7 +125,7 @@ class Sizes:
             )
             for letter in roles.limits
         }
-        symbols: dict[str, Any] = indices | self.table.ones
+        symbols: dict[str, Any] = indices | self.table.ones | self.table.probabilities
         for name, rank in ranks.items():
             stated = self.table.stated.get(name)
             entry: list[sp.Idx] = []

@@ -41,6 +41,9 @@ _ATOM = re.compile(
 )
 _SIGNS = {"∑": "sum", "∏": "prod", "∇": "nabla", "∀": "forall"}
 _UPRIGHT_T = r"\\(?:mathsf|mathrm|rm|text|sf)(?:\s*\{T\}|\s+T)|\\intercal|(?<=[\w)\]])\.T\b"
+_EVENT = re.compile(
+    r"(?:\\mathbf\s*(?:P|\{P\})\s*(?=\(|\\\{)|(?<![a-zA-Z\\])P(?=\\\{))(?=.[^()]*?[=<>≤≥≠])"
+)
 _T = r"(?:T|\\top\s?|⊤)"
 TRANSPOSE = re.compile(rf"\^\s*(?:\{{\s*-?{_T}\s*\}}|{_T})|⊤|\\top\s?")
 _INVERSE = re.compile(r"\^\s*[{(]?\s*[-−]\s*1(?!\d)[})]?")
@@ -52,7 +55,7 @@ _UPPER = re.compile(
 )
 _POWER = re.compile(r"\^(?:\d|\{\d\})(?=_)")
 _LOWER = re.compile(
-    r"\\[a-zA-Z]+(?:\{[^{}]*\})?|[^\W_]_(?:[^\W_]|\{[^{}]*\})"
+    r"\\[a-zA-Z]+(?:\{[^{}]*\})?|[^\W_]_(?:[^\W_]|\{[^{}]*\})|[-+](?!\w)|[a-z](?=e\^)"
     r"|(?:\d+|[A-Z])(?=[a-hu-z](?![a-z]))|\d+(?=[A-Z])"  # W_1x and S_Bw are products
     r"|[^\W_]+?(?=[^\W_]_|[\W_]|$)"
 )
@@ -85,7 +88,7 @@ def plain(text: str) -> str:
     """Spell out Unicode forms, and leave out what holds no names, such as the d's of dy/dx."""
     text = "".join(char for char, _ in plain_characters(text))
     text = _NO_LETTERS.sub(lambda found: " " * (found[0][1:2] not in "lrbB"), text)
-    text = re.sub(_UPRIGHT_T, r"\\top ", text)
+    text = _EVENT.sub(r"\\mathbb{P}", re.sub(_UPRIGHT_T, r"\\top ", text))
     differential = rf"(?<![a-zA-Z\\_]){_D}(?!elta)"
     return _LEIBNIZ.sub(lambda found: re.sub(differential, "∂", found[0]), text)
 

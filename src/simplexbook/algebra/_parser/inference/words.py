@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from string import ascii_lowercase
 
+from ..scanner import spellings, unsupported
 from .places import begins_definition, is_an_array, is_called
 from .uses import GREEK, OF_ARRAYS, TRANSPOSE, Use, uses_in
 
@@ -17,12 +18,24 @@ _DEFINED_WORD = re.compile(
     (?:_\w+|_\{[^{}]*\})?(?:\([^()]*\))?\s*(?::?=|[<>≤≥≜≡]|\\(?:[lg]eq?|triangleq|equiv))""",
     re.VERBOSE,
 )
+# With a sign on each side, a word in upright type is no operator, tag or unit.
+_UPRIGHT_OPERAND = re.compile(
+    r"""(?:^|[-+−=<>≤≥(/*·]|(?<![_^])\{|\\(?:[lg]eq?|cdot|times|ln|log))\s*
+    \\(?:mathrm|mathit|text(?:rm|it)?)\{(?!d.\}|[cC]o?n?st)([a-zA-Z]{2,20})\}
+    (?=\s*(?:$|[-+−=<>≤≥)}/*·]|\\(?:[lg]eq?|cdot|times)\b))""",
+    re.VERBOSE | re.MULTILINE,
+)
+_RESERVED = {*spellings.WORDS, *spellings.CLAUSES, *unsupported.NOTATIONS, *OF_ARRAYS}
 
 
 def defined_words(texts: Sequence[str], stated: Collection[str]) -> set[str]:
     """`loss = …` defines a word, but `AB = I` is a product if A and B are used elsewhere."""
     counts = set(re.findall(r"(?<![a-zA-Z_])[TF][PN](?![a-zA-Z])", " ".join(texts)))
     found = counts if len(counts) > 1 else set()
+    upright = _UPRIGHT_OPERAND.findall("\n".join(texts))
+    found |= {
+        w for w in upright if w.lower() not in _RESERVED and not spellings.FOREIGN.fullmatch(w)
+    }
     for head in map(_DEFINED_WORD.match, texts[:-1]):
         if head and head[1] not in ("exp", "log", "ln", "sqrt", "sum", "prod", "abs", "diff"):
             uses = [use for other in texts for use in uses_in(other)]

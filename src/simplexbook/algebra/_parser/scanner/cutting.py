@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from ..errors import Span, Unreadable, refuse_if_too_long
 from ..functions import BUILTINS
-from ..vocabulary import Vocabulary, letter_name
+from ..vocabulary import Vocabulary, letter_name, spelled
 from . import spellings, unsupported
 from .bold import without_bold
 from .characters import plain_characters
+from .probabilities import PROBABILITY, VARIES, probability_name
 from .spellings import ACCENTS, ARRAY_WORDS, KEYWORDS, LETTERS, SIGNS, WORDS
 
 
@@ -62,7 +63,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 # `<w, x>` is an inner product, but `0<a, b>0` and `0 < a, b > 0` are two inequalities.
-_ANGLED = re.compile(r"<(?=[^\s=])([^<>=,\n]+,[^<>=,\n]+)(?<![\s-])>(?![=\d])")
+_ANGLED = re.compile(r"<(?=[^\s=])([^<>=,\n]+,[^<>=,\n]+)(?:(?<![\s-])|(?<=_-))>(?![=\d])")
 _RUN_OF_LETTERS = re.compile("[a-zA-Z]+")
 _TEST_IN_BRACKETS = re.compile(
     r"""[\s_]*(?:\\[a-zA-Z]+|\\!|\s)*\\?[\[({]
@@ -105,7 +106,10 @@ class _Scanner:
         has_cases = _HAS_CASES.search(self.text)
         while match := _TOKEN.match(self.text, position):
             start, position = match.span()
-            if has_cases and start >= word.end and (clause := _CLAUSE.match(self.text, start)):
+            if found := self.probability(start):
+                position = found.end()
+                yield Token("NAME", spelled(probability_name(found)), *self.place(start, position))
+            elif has_cases and start >= word.end and (clause := _CLAUSE.match(self.text, start)):
                 position, value = (
                     clause.end(),
                     spellings.CLAUSES[clause[1] or clause[2] or clause[3]],
@@ -125,6 +129,12 @@ class _Scanner:
                 is_bold = _is_bold(match) or not self.bold.isdisjoint(range(*place))
                 token = self.named(Token(*self.meaning(match, place), *place, is_bold=is_bold))
                 yield from [token._replace(value="|")] * 2 if token.value == "||" else [token]
+
+    def probability(self, start: int) -> re.Match | None:
+        """A probability that is declared as one number, in a text where it cannot vary."""
+        found = PROBABILITY.match(self.text, start)
+        is_name = found and spelled(probability_name(found)) in self.vocabulary.scalars
+        return found if is_name and not VARIES.search(PROBABILITY.sub(" 2 ", self.text)) else None
 
     def named(self, token: Token) -> Token:
         """A bold letter may be declared apart from the plain one."""

@@ -12,6 +12,7 @@ __all__ = ["at", "closing", "tokenize"]
 # Each rule returns a list or raises Unreadable. They run in this order.
 RULES: tuple[Callable[[list[Token], Vocabulary], list[Token]], ...] = (
     doubts.resolve_pi,  # first, while every name is still one that was typed
+    arrays.join_sign_tags,  # before bars are paired: one that follows a sign would open
     conditions.cases_as_calls,
     conditions.bars_as_calls,
     latex.matrices_as_lists,  # this and the next add brackets, so they come before the pairing

@@ -128,6 +128,17 @@ def join_primes(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
     return tokens
 
 
+def join_sign_tags(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
+    """Make one name of `c_+`, if a symbol has that name."""
+    tokens = list(tokens)
+    for n in reversed(range(len(tokens) - 2)):
+        stem, sub, sign = (at(tokens, n + ahead) for ahead in range(3))
+        name = f"{stem.value}_{sign.value}"
+        if (sub.kind, sign.kind) == ("SUB", "SIGN") and name in vocabulary.names:
+            tokens[n : n + 3] = [Token("NAME", name, *between(stem, sign))]
+    return tokens
+
+
 def join_zero_tags(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
     """`w_{k0}` is entry k of the array w_0, if there is one."""
     tokens = list(tokens)

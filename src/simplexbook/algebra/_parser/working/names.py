@@ -14,6 +14,8 @@ from ..._lowering.trees import names_in
 from ..declarations import read_declarations
 from ..errors import Span, Unreadable
 from ..functions import BUILTINS
+from ..inference.probabilities import unknown_probabilities, without_probabilities
+from ..inference.uses import plain
 from ..left_sides import derivative_of, masked, overwritten
 from ..spelling import symbol_name
 from ..vocabulary import Vocabulary
@@ -59,6 +61,12 @@ _COMPUTES = re.compile(
     r"\\(?:[dt]?frac|cdot|times)(?![a-z])|^\\?(?:sqrt|exp|sum|prod|(?:sin|cos|tan)h?)(?![a-z_])|\be\^"
     r"|^[Σ∑Π∏]_\S+ +\S|(?<!\\)!|^(?![dΔδ])[^\W\d_](?:_\w|_\{\w+\})? +\\?[^\W\d_]"
     r"|^(?![dΔδ])(?:[^\W\d_]|\\(?:alpha|beta|gamma|eta|theta|[lL]ambda|mu|Sigma)) +[^\W\d_]$"
+)
+# What is differentiated has lost its backslashes.
+_SEVERAL = re.compile(
+    r"(?<![a-zA-Z])(?:[dt]?frac|cdot|times|top|intercal|odot|circ|langle|T\})(?![a-z])"
+    r"|(?:\b(?!log |ln |math|bold|bm |hat |bar |tilde |vec |script)\w+ +|[}\d])"
+    r"(?!left|right)[^\W\d_]"
 )
 _UNCHECKED = re.compile(
     r"[∫∬∮]|(?<![a-zA-Z])(?:[io]?int(?:egra(?:l|te))?|lim(?:it|sup|inf)?|sup|inf"
@@ -128,7 +136,8 @@ def _form(typed: str) -> tuple[str, bool] | None:
     if _ACTS.match(typed) or _UNCHECKED.search(typed):
         return None
     derived = derivative_of(typed) or "".join(_GRADIENT.findall(typed))
-    if _COMPUTES.search((derived or typed).split("(")[0]):
+    spaced = derivative_of(re.sub(r"(?<=[\w}])(?=\\)", " ", typed)) or derived
+    if _COMPUTES.search((derived or typed).split("(")[0]) or _SEVERAL.search(spaced.split("(")[0]):
         return None
     spelled = symbol_name(re.sub("^script", "mathcal", derived) or typed)
     name = _NAME.fullmatch(masked(spelled))
@@ -193,10 +202,13 @@ def is_new(name: Name, page: Page, given: str) -> bool:
         return False
     if _is_a_product(name, page) or _is_kroneckers(name, page):
         return False
-    if not name.head:
-        return True
     start, end = name.place
     so_far = page.formulas[:start] + "0".ljust(end - start) + page.formulas[end : name.end]
+    typed = plain(page.formulas[start:end])
+    if without_probabilities(typed, unknown_probabilities(given, so_far)).strip() == "2":
+        return False
+    if not name.head:
+        return True
     known = Vocabulary(read_declarations(given, so_far).symbols)
     names, letters = known.names | known.stems, _letters(name.head)
     *factors, last = re.split(

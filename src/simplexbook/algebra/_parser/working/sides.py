@@ -25,7 +25,7 @@ from .names import (
     value_of,
 )
 from .page import SIGN, Link, Page
-from .words import read_page
+from .words import read_page, with_usual_transposes
 
 _MOST_SIDES = 40
 _EITHER_SIGN = re.compile(
@@ -173,6 +173,7 @@ def _too_long(place: Span | Token) -> Unreadable:
 
 def draft(text: str, given: str = "") -> Draft:
     """Take the words and names off a working. A name that a later line uses joins the givens."""
+    text, given = with_usual_transposes(text, given)
     page, _, names = unnamed(text)
     text, defined = page.text, given
     for place, words in list(page.conditions.items()):

@@ -39,6 +39,22 @@ _LEAD = re.compile(
     re.VERBOSE,
 )
 _OPENING = re.compile(rf"{ROW}|(?:,|\\q?quad\b){SPACE}*+(?=(?:{TEXT}\s*)?{_SO}\b)")
+_BOLD = r"\\(?:mathbf|boldsymbol|bm)\s*"
+_SCRIPT = r"(?:_\w|_\{[^{}]*\})?"
+_SMALL_T = re.compile(rf"((?:{_BOLD}\{{?\\?[^\W\d_]+\}}?{_SCRIPT}|[)\]])\^\{{?)t(?![a-z])")
+_VECTOR_TIMES = re.compile(
+    rf"(?:{_BOLD}\{{?\\?[a-z]+\}}?{_SCRIPT}|[-+]\s*{_BOLD}\{{?\\?[a-z]+\}}?{_SCRIPT}\))"
+    rf"\^(?:t|\{{t\}})\s*\(?{_BOLD}"
+)
+_OTHER_T = re.compile(r"(?<![a-zA-Z\\])t(?![a-z])|\^\{?T|\\top|\\intercal|ᵀ")
+
+
+def with_usual_transposes(*texts: str) -> tuple[str, ...]:
+    r"""`\mathbf w^t \mathbf x` has a transpose, if the texts have no other t and no `^T`."""
+    whole = "\n".join(texts)
+    if not _VECTOR_TIMES.search(whole) or _OTHER_T.search(_SMALL_T.sub(" ", whole)):
+        return texts
+    return tuple(_SMALL_T.sub(r"\1T", text) for text in texts)
 
 
 def read_page(text: str) -> Page:
