@@ -12,7 +12,7 @@ from pathlib import Path
 PRIVATE = "data that the site does not publish"
 CONNECTIONS = {"socket.connect", "sqlite3.connect"}
 
-_INSTALLED = (sys.prefix, sys.base_prefix, Path(__file__).parents[2])
+_INSTALLED = (sys.prefix, sys.base_prefix, str(Path(__file__).parents[2]))
 _ASKS_THE_SYSTEM = re.compile(
     r"\benviron\b(?!\[[^]]*\]\s*=[^=])|\b(getenv|getpass|getoutput|popen|subprocess)\b"
 )

@@ -18,6 +18,7 @@ function dropMarkup({ data }) {
 /** The formula as an element, or null if it cannot be typeset. */
 export function typesetLatex(text) {
   try {
+    const { MathJax } = window;
     const { input, mathjax } = MathJax._;
     const parser = new input.tex_ts.TeX({
       packages: PACKAGES,
