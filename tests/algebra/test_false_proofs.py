@@ -113,7 +113,7 @@ def test_its_true_neighbour_is_proved(left, right, given):
     ],
 )
 def test_typed_text_gets_the_same_verdicts(left, wrong, right, declared):
-    symbols, given, _ = read_declarations(declared)
+    symbols, given, *_ = read_declarations(declared)
     assert check(parse(left, symbols), parse(wrong, symbols), given).verdict == "false"
     assert check(parse(left, symbols), parse(right, symbols), given).holds
 
