@@ -33,7 +33,11 @@ class _Parser(Parser):
             return super().parse(inputstring, document)
         notebook = rearranged(_with_outputs(reader, inputstring, document), env)
         notebook.metadata.setdefault(settings.metadata_key, {})["execution_mode"] = "off"
-        as_json = ("myst_nb.core.read.standard_nb_read", {}, reader.md_config.commonmark_only)
+        as_json: tuple = (
+            "myst_nb.core.read.standard_nb_read",
+            {},
+            reader.md_config.commonmark_only,
+        )
         env.mystnb_config = settings.copy(custom_formats={Path(path).name: as_json})
         try:
             return super().parse(nbformat.v4.writes(notebook), document)

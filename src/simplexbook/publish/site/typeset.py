@@ -117,12 +117,15 @@ class Typesetter:
             self._app = self._app or self._start()
             builder = self._app.builder
             assert isinstance(builder, StandaloneHTMLBuilder)
-            common = [*builder._js_files], [*builder._css_files]
+            registry = self._app.registry
+            common = [*registry.js_files], [*registry.css_files]
+            own = [*builder._js_files], [*builder._css_files]
             try:
                 yield self._app
             finally:
                 # Sphinx would give every page of the next build what the last page asked for.
-                builder._js_files[:], builder._css_files[:] = common
+                registry.js_files[:], registry.css_files[:] = common
+                builder._js_files[:], builder._css_files[:] = own
         except Exception as error:
             self.close()
             print(f"{error}", file=self._messages)
