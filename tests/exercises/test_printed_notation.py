@@ -89,3 +89,11 @@ def test_a_probability_is_typeset_whole():
 def test_a_distribution_is_refused_by_its_own_name():
     mark = check_working("E[s_i] = 0", r"s_1, …, s_m are independent and uniform on \{-1, 1\}")
     assert "The distribution uniform cannot" in str(mark)
+
+
+@pytest.mark.parametrize(
+    "first",
+    ["d/dx x^2", "∇_w wᵀw", r"\nabla_w wx", r"N\mu", r"p\ln p", r"\arctan x", r"\mathrm{rank}(A)"],
+)
+def test_a_first_side_that_computes_is_no_name(first):
+    assert check_working(f"{first} = 3c + c\n= 4c").verdict != "right"

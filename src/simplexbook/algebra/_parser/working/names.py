@@ -59,7 +59,8 @@ _ACTS = re.compile(
 )
 _COMPUTES = re.compile(
     r"\\(?:[dt]?frac|cdot|times)(?![a-z])|^\\?(?:sqrt|exp|sum|prod|(?:sin|cos|tan)h?)(?![a-z_])|\be\^"
-    r"|^[Σ∑Π∏]_\S+ +\S|(?<!\\)!|^(?![dΔδ])[^\W\d_](?:_\w|_\{\w+\})? +\\?[^\W\d_]"
+    r"|^[Σ∑Π∏]_\S+ +\S|(?<!\\)!|^(?![dΔδ])[^\W\d_](?:_\w|_\{\w+\})?"
+    r"(?: +\\?|\\(?!left|[bB]ig|prime))[^\W\d_]"
     r"|^(?![dΔδ])(?:[^\W\d_]|\\(?:alpha|beta|gamma|eta|theta|[lL]ambda|mu|Sigma)) +[^\W\d_]$"
 )
 # What is differentiated has lost its backslashes.
@@ -70,7 +71,8 @@ _SEVERAL = re.compile(
 )
 _UNCHECKED = re.compile(
     r"[∫∬∮]|(?<![a-zA-Z])(?:[io]?int(?:egra(?:l|te))?|lim(?:it|sup|inf)?|sup|inf"
-    r"|l?floor|l?ceil|round)(?![a-zA-Z])"
+    r"|l?floor|l?ceil|round|a(?:rc)?(?:sin|cos|tan)h?|(?:cot|sec|csc)h?|sgn|rank"
+    r"|vec(?=\}?\())(?![a-zA-Z])|(?:Γ|\\Gamma)(?:\\left)?\("
 )
 _EVENT = re.compile(r"(?:p|P|Pr|Prob|mathbbP)\W.*")
 
@@ -133,9 +135,11 @@ def closing_name(page: Page, given: str) -> Name | None:
 
 def _form(typed: str) -> tuple[str, bool] | None:
     """The `head` and `is_formula` of a name, or None for what can only be a formula."""
-    if _ACTS.match(typed) or _UNCHECKED.search(typed):
+    if _ACTS.match(typed) or _UNCHECKED.search(typed) or "ᵀ" in typed:
         return None
     derived = derivative_of(typed) or "".join(_GRADIENT.findall(typed))
+    if derived and _is_of_its_own_variable(typed, derived):
+        return None
     spaced = derivative_of(re.sub(r"(?<=[\w}])(?=\\)", " ", typed)) or derived
     if _COMPUTES.search((derived or typed).split("(")[0]) or _SEVERAL.search(spaced.split("(")[0]):
         return None
@@ -158,6 +162,14 @@ def _form(typed: str) -> tuple[str, bool] | None:
         return None
     is_formula = not (derived or prefix or re.search(r"'|\^2", marks))
     return head + _tag(marks) * (not derived), is_formula
+
+
+def _is_of_its_own_variable(typed: str, derived: str) -> bool:
+    """Whether a power or a product of the variable is differentiated, as in `d/dx x^2`."""
+    body = re.match(r"(\w)(?:\^\{?\d|\w$|_\w\w_)", derived)
+    return bool(
+        body and re.search(rf"(?:/d|\{{d|partial |[∂∇]_?|nabla_\{{?){body[1]}(?![a-z])", typed)
+    )
 
 
 def _tag(marks: str) -> str:
