@@ -106,11 +106,11 @@ def test_the_index_comes_from_the_cache_with_all_that_each_cell_changed(ask, mon
 def test_a_page_waits_for_values_and_hears_of_a_failure(ask, monkeypatch):
     ready, tries = threading.Event(), []
 
-    def fail(*_):
+    def fail(*_, **__):
         tries.append(ready.wait())
         raise PublishError("a.ipynb, cell 2 failed")
 
-    monkeypatch.setattr(serve, "add_values", fail)
+    monkeypatch.setattr("simplexbook.publish.site.cell_values.add_values", fail)
     monkeypatch.setattr("simplexbook.publish.site.cell_values._SECONDS_TO_WAIT", 0)
     assert ask() == (202, "")
     monkeypatch.setattr("simplexbook.publish.site.cell_values._SECONDS_TO_WAIT", 60)

@@ -39,7 +39,8 @@ def test_a_printed_result_is_a_box_without_code_that_fits_a_phone(visit, sample)
     box = page.locator(".box.result")
     expect(box.locator(".admonition-title")).to_have_text("Result")
     expect(box.get_by_role("link")).to_have_text(["chapter 1", "(2.1)", "(2.2)"])
-    expect(page.locator("details.code, mjx-merror")).to_have_count(0)
+    expect(page.locator("article")).not_to_contain_text("boxed")
+    expect(page.locator("mjx-merror")).to_have_count(0)
     hidden = "(all) => all.map((one) => one.scrollWidth - one.clientWidth)"
     assert box.locator(".formula").evaluate_all(hidden) == [0, 0]
     box.get_by_role("link", name="(2.2)").click()
