@@ -30,6 +30,21 @@ def test_any_cell_runs_first_and_twice_and_puts_nothing_out_of_date(reader):
         assert reader.shown(key) == expected[key] and reader.stale == []
 
 
+@pytest.mark.parametrize(
+    ("printing", "is_the_books"),
+    [
+        ("print(f'next: {rng.integers(1000):5}', end='')\nprint(rate)", True),
+        ("print(rng.integers(10))", False),
+        ("print(rng.integers(1000))\nprint(rng.random())", False),
+        ("print(f'{rng.integers(1000)}', (rate := 3))", False),
+    ],
+)
+def test_other_printing_is_still_the_books_code(reader, printing, is_the_books):
+    """Such a run takes the build's marks, so the browser's last digits put nothing out of date."""
+    reader.shown("draw", printing)
+    assert reader.runs["draw"]["keeps_the_rest"] == is_the_books
+
+
 def test_only_the_values_that_are_read_are_fetched(reader):
     reader.shown("end", "unused = 1\ndef never(): return large")
     assert reader.fetched == ["small.json"]

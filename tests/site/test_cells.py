@@ -59,12 +59,17 @@ def test_a_cell_is_changed_run_and_reset_by_keyboard(visit, cell_site):
 
     first.field.fill(EDIT)
     expect(first.whole).to_contain_text("the output is the book's")
-    page.keyboard.press("Shift+Enter")
+    assert total.run() == ("done", "10.48 in all 7")
+    expect(total.whole).to_contain_text("ran without your edit")
+    first.field.press("Shift+Enter")
     assert first.state() == "done"
     expect(first.field).to_have_value(EDIT)
     expect(first.status).to_have_text("[ 5.  1. -1.]")
     expect(out_of_date(page)).to_have_count(4)
     expect(out_of_date(page).locator("figure")).to_have_count(1)
+    assert total.run("logits[7]")[0] == "failed"
+    expect(total.whole).not_to_contain_text(re.compile("Out of date|without your edit"))
+    total.field.fill(LONG)
     total.field.press("Control+Enter")
     assert (total.state(), total.status.inner_text().strip()) == ("done", "151.50 in all 7")
     expect(out_of_date(page)).to_have_count(3)

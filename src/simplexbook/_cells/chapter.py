@@ -91,11 +91,12 @@ class Chapter:
         return why
 
     def is_the_books(self, key: str, run: Run) -> bool:
-        """Whether this was the book's code, on the book's values."""
+        """Whether this was the book's code, however it prints, on the book's values."""
         try:
-            sources = {ast.dump(ast.parse(one)) for one in (run.source, self.cells[key]["source"])}
+            trees = [ast.parse(one) for one in (run.source, self.cells[key]["source"])]
         except SyntaxError:  # The book's cell uses IPython's own syntax.
             return False
+        sources = {ast.dump(_WithoutPrinting().visit(tree)) for tree in trees}
         return len(sources) == 1 and run.reads == marks(self.seen_by(key, in_book=True), run.reads)
 
     def stale(self) -> list[str]:
@@ -112,6 +113,27 @@ class Chapter:
             now |= self.bound_by(key)
             book |= self.bound_by(key, in_book=True)
         return stale
+
+
+class _WithoutPrinting(ast.NodeTransformer):
+    """Leaves, of each `print` outside a definition, only the parts that could change a value."""
+
+    def visit(self, node: ast.AST) -> Any:
+        match node:
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                return node
+            case ast.Expr(ast.Call(ast.Name("print"), args, keywords)):
+                if all(keyword.arg in ("sep", "end") for keyword in keywords):
+                    return [part for one in (*args, *keywords) for part in _active_parts(one)]
+        return self.generic_visit(node)
+
+
+def _active_parts(node: ast.AST) -> Iterator[ast.AST]:
+    if isinstance(node, ast.JoinedStr | ast.FormattedValue | ast.keyword):
+        for child in ast.iter_child_nodes(node):
+            yield from _active_parts(child)
+    elif not isinstance(node, ast.Name | ast.Constant):
+        yield node
 
 
 def marks(bindings: dict[str, Binding], names: Iterable[str]) -> dict[str, str | None]:

@@ -15,6 +15,7 @@ const NOTES = {
   unrun: "Edited, and not run yet.",
   booksOutput: "Edited, and not run yet: the output is the book's.",
   edited: "Edited since it last ran.",
+  skipsEdit: "This ran without your edit to a cell above. To use that edit, run its cell first.",
   stale: "Out of date after a change above. Run it again.",
   waiting: "Out of date: it uses a cell above that has not run since your change.",
   fixed: "Out of date: this is from the book's values, and does not follow your change above.",
@@ -80,17 +81,24 @@ function mountCell(box, label, chapter) {
   const bar = loadingBar();
   const remark = note();
   const edit = keptEdit(`cell:${chapter.page}:${key}`, source, field, showNote);
-  // The latest run, as {text, isOver, wasStale}. There is none while the output is the book's.
+  // The latest run, as {text, isOver, wasStale, skipsEdit}, or none for the book's output.
   let latest;
+  // The code whose values the later cells get.
+  let inForce = source;
+  const above = [...chapter.hasUnrunEdit];
+  chapter.hasUnrunEdit.push(() => field.input.value !== inForce);
   let isStale = false;
 
   function showNote() {
     const isEdited = field.input.value !== (latest?.text ?? source);
     const edited = latest ? "edited" : stored ? "booksOutput" : "unrun";
-    const notes = [isStale && (latest?.wasStale ? "waiting" : "stale"), isEdited && edited];
+    // An error needs no second mark, and running the cell again would only repeat it.
+    const isMarked = isStale && status.dataset.state !== "failed";
+    const stale = isMarked && (latest?.wasStale ? "waiting" : "stale");
+    const notes = [stale || (latest?.skipsEdit && "skipsEdit"), isEdited && edited];
     const shown = latest && !latest.isOver ? ["running"] : notes.filter(Boolean);
     remark.textContent = shown.map((name) => NOTES[name]).join(" ");
-    box.classList.toggle("out-of-date", isStale);
+    box.classList.toggle("out-of-date", isMarked);
   }
 
   function showOutput(state, parts) {
@@ -108,7 +116,7 @@ function mountCell(box, label, chapter) {
   async function run() {
     const text = field.input.value;
     if (latest?.text === text && !latest.isOver) return;
-    const mine = (latest = { text });
+    const mine = (latest = { text, skipsEdit: above.some((has) => has()) });
     status.dataset.state = "running";
     showNote();
     let stale;
@@ -120,6 +128,7 @@ function mountCell(box, label, chapter) {
       );
       mine.wasStale = result.state === "done" && result.stale.includes(key);
       stale = result.stale;
+      if (latest === mine && result.state === "done") inForce = text;
       if (latest === mine) showOutput(result.state, outputsOf(result, text));
       if (latest === mine && text === field.input.value) field.mark(result.error?.line);
     } catch (error) {
@@ -136,12 +145,13 @@ function mountCell(box, label, chapter) {
   async function reset() {
     const hasRun = Boolean(latest);
     latest = undefined;
+    inForce = source;
+    delete status.dataset.state;
     edit.putAside();
     field.mark();
     showNote();
     if (!hasRun) return;
     status.replaceChildren(stored ?? "");
-    delete status.dataset.state;
     // If this fails, Python has stopped, and the run has gone with it.
     const result = await chapter.notebook().reset(key).catch((error) => error);
     chapter.markStale(result.stale);
@@ -207,6 +217,7 @@ export function mountCells() {
   let notebook;
   const chapter = {
     page,
+    hasUnrunEdit: [],
     notebook: () => (notebook ??= window.simplexbookPython.notebook(index.href)),
     markStale: (keys) => keys && marks.forEach((mark, key) => mark(keys.includes(key))),
   };
