@@ -97,3 +97,16 @@ def test_a_distribution_is_refused_by_its_own_name():
 )
 def test_a_first_side_that_computes_is_no_name(first):
     assert check_working(f"{first} = 3c + c\n= 4c").verdict != "right"
+
+
+def test_a_slip_in_the_middle_of_solving_is_not_taken_for_a_further_condition():
+    given = "m_k > 0; sum_k m_k = N; sum_k u_k = 1; a ≠ 0"
+    working = "m_k/u_k + a = 0\nu_k = -m_k/a\n{}\nu_k = N m_k"
+    assert check_working(working.format("a = -1/N"), given).verdict == "unread"
+    assert check_working("x + y = 3\nx - y = 1\nx = 2").proved
+
+
+def test_an_equation_in_a_count_is_not_called_a_false_identity():
+    working = "k/t = (n - k)/(1 - t)\nt = k/n"
+    assert check_working(working, "0 < t < 1; 0 ≤ k ≤ n").verdict != "wrong"
+    assert check_working(working, "0 < t < 1; 0 < k < n").verdict == "right"

@@ -37,10 +37,18 @@ def role_of(
             one, other = variables_of_sides(later, given)
             related += [later] * bool((one | other) & (left | right))
             if (one ^ other) & shared if shared else related:
-                return "supposed" if can_hold([*above, equation], given) else "claimed"
+                if can_hold([*above, equation], given):
+                    return "supposed"
+                # It cannot hold for every k, but 0 ≤ k ≤ n may be about one count.
+                return "unclear" if _has_a_bare_index(equation) else "claimed"
         if related and check_consequence(related[0], [*above, equation], given).holds:
             return "supposed" if any(side.is_Symbol for side in equation.args) else "unclear"
     return "claimed"
+
+
+def _has_a_bare_index(equation: sp.Eq) -> bool:
+    subscripts = sp.Tuple(*equation.atoms(sp.Indexed)).atoms(sp.Idx)
+    return any(isinstance(symbol, sp.Idx) for symbol in equation.free_symbols - subscripts)
 
 
 def _sets_new_slope(equation: sp.Eq, above: Sequence[Equation]) -> bool:

@@ -54,6 +54,7 @@ class _Walk:
         self.statements, self.by = statements, by
         self.known = {f.right: f for f in known if f.kind == "step" and f.status != "supposed"}
         self.above: list[sp.Basic] = list(above)
+        self.supposed: set[sp.Basic] = set(above)
         self.used: set[str] = set()
 
     def findings(self) -> Iterator[Finding]:
@@ -144,9 +145,16 @@ class _Walk:
             is_new = (
                 remembered(check_consequence, equation, above, self.by.given).verdict == "false"
             )
-            role = "supposed" if is_new and self._completes_a_system(equation, below) else role
+            if is_new and self._completes_a_system(equation, below):
+                role = "supposed" if above[-1] in self.supposed else "late"
         if role != "claimed":
             self.above.append(relation(left, right))
+            self.supposed.add(self.above[-1])
+            if role == "late":
+                return found.undecided(
+                    "it does not follow from the lines above. If it is a further condition, "
+                    "write “suppose” before it"
+                )
             if role == "unclear":
                 return found.undecided("it does not always hold. To solve it, begin with “solve”")
             return found._replace(status="supposed", kind="equation", remarks=())
