@@ -75,3 +75,10 @@ def test_a_chapters_range_is_taken_where_a_step_needs_it():
         assert Derivation.from_text("q + q = 2q").given == ()
     finally:
         assume()
+
+
+def test_evaluating_drops_no_entry():
+    total = Derivation.from_text("sum_k z_k = sum_j z_j", "j, k = 1..K")
+    assert total.evaluate(K=3, z=[1, 2, 4]) == 7
+    with pytest.raises(ValueError, match=r"z has shape \(3,\), but K is 2"):
+        total.evaluate(K=2, z=[1, 2, 4])

@@ -1,5 +1,6 @@
 """Write out a formula at one size, as an ordinary SymPy expression or an array of numbers."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -18,6 +19,7 @@ from ._language.syntax import (
     Total,
     Unsupported,
     name_of,
+    nodes_of,
     walk,
 )
 from ._lowering.arrays import Array
@@ -120,6 +122,7 @@ def _tabulate(claim: Claim, values: Mapping[str, ArrayLike]) -> NDArray[np.float
         return mp.mpf(_entry_of(arrays, name_of(entry[0]), entry[1]))
 
     sizes = {size: int(_entry_of(arrays, size.name, ())) for size in claim.sizes}
+    _refuse_unused_entries(claim, arrays, sizes)
     evaluator, point = Evaluator(claim), EvalPoint(sizes, look_up, mp, step=mp.mpf(2) ** -70)
     scopes = list(evaluator.scopes(claim.indices, point, {}))
     shape = [len({scope[index] for scope in scopes}) for index in claim.indices]
@@ -128,6 +131,23 @@ def _tabulate(claim: Claim, values: Mapping[str, ArrayLike]) -> NDArray[np.float
         return np.array(numbers).reshape(shape)
     except (Undefined, TypeError):
         raise ValueError("the result has no real value at these values") from None
+
+
+def _refuse_unused_entries(
+    claim: Claim, arrays: Mapping[str, NDArray], sizes: Mapping[sp.Symbol, int]
+) -> None:
+    """An axis whose subscripts all end at one size may be no longer than that."""
+    ends = defaultdict(set)
+    for entry in nodes_of(sp.Indexed, *claim.expressions):
+        for axis, subscript in enumerate(entry.indices):
+            ends[entry.base.name, axis].add(getattr(subscript, "upper", None))
+    for (name, axis), (size, *others) in ends.items():
+        shape = arrays[name].shape if name in arrays else ()
+        if not others and size in sizes and shape[axis:] and shape[axis] > sizes[size]:
+            raise ValueError(
+                f"{name} has shape {shape}, but {size} is {sizes[size]}; "
+                f"pass {size}={shape[axis]}, or a shorter {name}"
+            )
 
 
 def _entry_of(arrays: Mapping[str, NDArray], name: str, subscripts: tuple[int, ...]) -> float:
