@@ -245,7 +245,7 @@ def test_a_student_is_marked_against_the_numbers_that_were_posed(book, asked):
 def test_a_book_without_sources_is_told_what_helps(book, monkeypatch, capsys):
     shutil.rmtree(book / "course")
     assert command(book, "grade", ".", "--out", "g.csv") == 1
-    assert "simplexbook init" in capsys.readouterr().err
+    assert "your own" in (said := capsys.readouterr().err) and "simplexbook init" not in said
     monkeypatch.setattr("simplexbook.course.labs.lab.own_book", lambda: Book(book))
     assert command(book, "grade", ".", "--out", "g.csv") == 1
     assert "repository" in (said := capsys.readouterr().err) and "simplexbook init" not in said
@@ -258,6 +258,8 @@ def test_a_book_without_sources_is_told_what_helps(book, monkeypatch, capsys):
         (2, "### Question 1: no marks", "cell 3 must start like"),
         (3, "1 / 0", "cell 4 fails with ZeroDivisionError"),
         (3, 'Number("2", 1, figures=3)', 'numbered "1"'),
+        (3, POSED.replace('"3"', '"1"').replace("30", "22"), "20 different versions, and has 19"),
+        (3, POSED.replace('"3"', '"1"').replace("{a}", "a"), "versions, and has 1\\."),
     ],
 )
 def test_a_faulty_source_is_refused_with_its_cell(tmp_path, place, source, cause):

@@ -26,6 +26,7 @@ _TITLE = re.compile(r"\s*# +(\S.*)")
 _HEADING = re.compile(r"\s*### +(Question (\d+)\b.*?) *\((\d+(?:\.\d+)?) marks?\) *$", re.MULTILINE)
 _LIKE_A_HEADING = re.compile(r"^\s*#+\s*Question\s*\d", re.MULTILINE | re.IGNORECASE)
 _KINDS = ("algebra", "solve", "number", "wrong line")
+_FEWEST_VERSIONS = 20
 
 
 @dataclass(frozen=True)
@@ -128,6 +129,12 @@ class Homework:
             )
         with self._blaming(f"a version of question {name}"):
             rounds = [exercise._round_at(n) for n in range(VERSIONS * (data["kind"] == "number"))]
+        distinct = len({one["question"] for one in rounds})
+        if "vary" in data and distinct < _FEWEST_VERSIONS:
+            raise self._fault(
+                f"question {name} needs at least {_FEWEST_VERSIONS} different versions, and has "
+                f"{distinct}. Give `vary` more values, and have `pose` put them in its question"
+            )
         text = source[heading.end() :].strip()
         return Question(name, heading[1], text, float(heading[3]), exercise, rounds)
 

@@ -155,15 +155,15 @@ def labs_of(book: Book) -> list[Lab]:
 
 
 def no_sources(book: Book) -> PublishError:
-    """`init` copies from the installed package, and the one in a reader's copy has no labs."""
+    """Outside a book, commands use the installed package's. In a reader's copy that has no labs."""
     advice = (
         "The reader's copy leaves out the labs and the homework, since their sources hold the "
         "solutions. Get the project's repository, and run this command in it"
     )
     if lab_sources(own_book()):
         advice = (
-            f"`simplexbook init {book.root}` adds those that came with the package, and "
-            "overwrites nothing. To use them as they are, run this command in another folder"
+            "Put your own labs there, and your own homework in course/homework. To use those "
+            "that came with the package, run this command in a folder that is in no book"
         )
     return PublishError(f"{book.root / 'course' / 'labs'} holds no lab. {advice}")
 
