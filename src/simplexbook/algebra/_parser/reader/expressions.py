@@ -182,7 +182,7 @@ class Reader:
         if factor.marks == "%" and factor.kind == "NUMBER":
             return written.over(value, sp.Integer(100))
         if factor.marks:
-            advice = "Write a derivative as d/dz (…), or as f'(z) for a function f."
+            advice = "Write a derivative as df/dz, or as d/dz (…)."
             message = f"The meaning of {factor.marks} is not clear here."
             raise Unreadable(factor, message, advice if "'" in factor.marks else "Remove it.")
         return value
