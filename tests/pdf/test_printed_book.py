@@ -150,7 +150,7 @@ def test_folded_code_and_the_sites_furniture_are_left_out(printed, articles):
     only_folded = [line for line in folded if len(line) > 60 and line.strip()[:12] not in shown]
     assert only_folded
     unwanted = [*only_folded, "Skip to main content", "Back to top", r"\displaystyle"]
-    unwanted += ["With JavaScript", "Take it with you", "Type one line, or", '"kind":']
+    unwanted += ["With JavaScript", "Take it with you", "Type one line, or", '"hints":']
     assert [text for text in unwanted if printed.has(text)] == []
 
 

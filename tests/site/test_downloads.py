@@ -15,6 +15,7 @@ from simplexbook.publish.pdf.articles import read_page
 COPY = "bernoulli-to-simplex"
 ADDRESS = "https://github.com/OWNER/REPOSITORY"
 TO_ONE_FILE = "a[data-download][href]"
+SAMPLE = "src/simplexbook/publish/empty/chapters/01-least-squares.ipynb"
 
 
 def offered(page, selector=".download a"):
@@ -30,7 +31,7 @@ def test_the_readers_copy_has_no_lab_and_builds_a_package_that_holds_the_book(si
     shutil.unpack_archive(site / f"{COPY}.zip", tmp_path)
     files = snapshot(tmp_path / COPY)
     notebooks = [content for path, content in files.items() if path.suffix == ".ipynb"]
-    assert len(notebooks) == len(Book(REPOSITORY).notebooks)
+    assert len(notebooks) == len(Book(REPOSITORY).notebooks) + len([SAMPLE])
     assert not any(b"nbgrader" in content for content in notebooks)
 
     building = [sys.executable, "-m", "build", "--no-isolation", "--wheel"]
@@ -69,7 +70,8 @@ def test_each_format_is_linked_once_it_is_built_and_nothing_private_is(tmp_path)
     assert offered(page, TO_ONE_FILE) == []
     assert read_page(page).find("a", href=ADDRESS)
     with zipfile.ZipFile(out / "html" / f"{COPY}.zip") as copy:
-        assert [n for n in copy.namelist() if ".ipynb" in n] == [f"{COPY}/chapters/welcome.ipynb"]
+        notebooks = [name for name in copy.namelist() if ".ipynb" in name]
+    assert notebooks == [f"{COPY}/chapters/welcome.ipynb", f"{COPY}/{SAMPLE}"]
 
     handouts = build_labs(book, out)
     for kind in ("slides", "pdf"):

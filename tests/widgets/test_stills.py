@@ -65,7 +65,7 @@ def test_a_still_keeps_its_size_for_a_far_point_no_rows_and_names_like_markup(ca
     widget = LogRatioPlanes((1e300, 1, 1e-300), names=["</style>", "b", "c"], radius=0, data=[])
     data, metadata = camera.still(**figure_of(widget))
     assert pixels(data).shape == pixels(camera.still(**figure_of(LogRatioPlanes()))[0]).shape
-    assert "(</style>: 1.00, b: 0.00, c: 0.00)" in metadata["image/png"]["alt"]
+    assert "(</style>: >0.99, b: <0.01, c: <0.01)" in metadata["image/png"]["alt"]
 
 
 def test_a_stills_letters_are_not_fitted_to_the_pixels_of_one_browser(camera):
@@ -134,7 +134,7 @@ def test_a_changed_figure_is_live_on_the_site_and_slides_and_true_in_the_pdf(cam
     succeeds(run(sys.executable, "-c", WITHOUT_PLAYWRIGHT, "build", cwd=tmp_path))
     with camera.page.context.browser.new_page() as page:
         page.goto((tmp_path / "_build/html/chapters/a.html").as_uri())
-        page.wait_for_function("document.querySelectorAll('.mounted').length === 2")
+        page.wait_for_function("document.querySelectorAll('figure.mounted').length === 2")
         kept, changed = page.locator("figure.live-figure").all()
         assert "log-odds of 1.00" in kept.locator("img").get_attribute("alt")
         assert changed.locator("img").count() == 0
