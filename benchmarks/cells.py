@@ -72,10 +72,15 @@ def main():
             later += [seconds_to_run(page, key) for key in keys][1:]
             for key in first_runs(index, keys):
                 visit(page, address)
-                first.append(seconds_to_run(page, key))
+                # Run again, a cell loads nothing, so that time is its own computing.
+                seconds, own = seconds_to_run(page, key), seconds_to_run(page, key)
+                first.append((seconds, own, f"{key} of {index.stem}"))
     print("| Run | Cells | Median, s | Slowest, s |\n|---|---|---|---|")
-    print_row("the first, from the cache (at most 3 s)", first)
+    print_row("the first, from the cache (at most 3 s)", [seconds for seconds, *_ in first])
     print_row("later ones (a median of at most 0.3 s)", later)
+    print("\n| Cell, slowest first | First run, s | Its own computing, s |\n|---|---|---|")
+    for seconds, own, name in sorted(first, reverse=True):
+        print(f"| {name} | {seconds:.2f} | {own:.2f} |")
     if hasattr(os, "getloadavg"):
         print(f"\nLoad over the last minute: {os.getloadavg()[0]:.1f}")
 

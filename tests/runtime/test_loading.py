@@ -55,14 +55,20 @@ def test_a_change_to_our_python_is_all_that_the_next_visit_fetches(
     package = shutil.copytree(install.PACKAGE, tmp_path / "package")
     with (package / "exercises/_web/respond.py").open("a") as source:
         source.write("ACTIONS['new'] = lambda: {'is': 'here'}\n")
+    kept = """async () => {
+      const store = await caches.open("simplexbook /book/_static/python/");
+      return (await store.keys()).map(({ url }) => url).filter((url) => url.endsWith(".bytecode"));
+    }"""
     with hosted(site) as server:
         page.goto(server.address)
         assert page.evaluate(ASK, {"action": "new"})["kind"] == "crash"
+        (old_bytecode,) = page.evaluate(kept)
         monkeypatch.setattr(install, "PACKAGE", package)
         install.install(site)
         server.asked.clear()
         page.reload()
         assert page.evaluate(ASK, {"action": "new"}) == {"is": "here"}
+        assert old_bytecode not in page.evaluate(kept)
     assert parts_in(server.asked) == ["simplexbook.zip"]
 
 

@@ -208,7 +208,8 @@ class _Pickler(pickle.Pickler):
             return values.scalar, (_saved(value),)
         if isinstance(value, np.finfo):
             return np.finfo, (value.dtype.name,)
-        if isinstance(value, np.random.Generator):
+        # To name `np.random` would import it, which takes a browser a tenth of a second.
+        if "numpy.random" in sys.modules and isinstance(value, np.random.Generator):
             bits: Any = value.bit_generator
             return values.generator, (bits.state, bits.seed_seq.state)
         if isinstance(value, functools._lru_cache_wrapper):

@@ -6,6 +6,32 @@ const TYPES = { mjs: "text/javascript", wasm: "application/wasm" };
 const CHANGES_TO_FILES = "chdir chmod mknod rename rmdir symlink truncate unlink write".split(" ");
 
 const MODULES = { answers: "exercises._web.respond", cells: "_cells.respond" };
+// The package comes as source. What is compiled of it goes to the page, for later workers.
+const KEEPING_BYTECODE = `
+def keeping(kept):
+    from importlib.machinery import SourceFileLoader
+    from importlib.util import source_hash
+    from marshal import dumps, loads
+
+    known = loads(kept.to_bytes()) if kept else {}
+    sent, compiled = len(known), SourceFileLoader.source_to_code
+
+    def source_to_code(loader, source, path, **options):
+        if not loader.name.startswith("simplexbook"):
+            return compiled(loader, source, path, **options)
+        if (key := (path, source_hash(source))) not in known:
+            known[key] = dumps(compiled(loader, source, path, **options))
+        return loads(known[key])
+
+    def if_grown():
+        nonlocal sent
+        before, sent = sent, len(known)
+        return dumps(known) if sent > before else None
+
+    SourceFileLoader.source_to_code = source_to_code
+    return if_grown
+keeping
+`;
 const start = (role) => `
 import gc, shutil, site, sys
 gc.disable()  # the imports make many objects, and little rubbish
@@ -29,7 +55,7 @@ del pyodide.webloop.scheduleCallback  # a callback would outlive the objects tha
 // A worker that is stopped sends no reply, so what code prints also goes to the page at once.
 const ECHOING = "lambda echo: lambda request: respond(request, echo)";
 
-let pyodide, role, respond, respondAndEcho, mostBytes;
+let pyodide, role, respond, respondAndEcho, mostBytes, bytecodeIfGrown;
 let isReadyForCode = false;
 let haveFilesChanged = false;
 let wasRefusedMemory = false;
@@ -86,6 +112,7 @@ async function boot(parts) {
   for (const [path, bytes] of await Promise.all(archives)) {
     pyodide.FS.writeFile(path, bytes, { canOwn: true });
   }
+  bytecodeIfGrown = pyodide.runPython(KEEPING_BYTECODE)(parts.bytecode);
   respond = pyodide.runPython(start(role));
   if (role === "cells") pyodide.runPython(FOR_CELLS);
   pyodide.setInterruptBuffer(alarms());
@@ -134,7 +161,16 @@ async function answer({ parts, megabytes, request, runsCode, files, ...first }) 
   return {};
 }
 
+function withBytecode(result) {
+  const grown = bytecodeIfGrown();
+  const bytecode = grown?.toJs();
+  grown?.destroy();
+  return { ...result, bytecode };
+}
+
 self.onmessage = async ({ data }) => {
-  const result = await answer(data).catch((error) => ({ failure: String(error?.message ?? error) }));
+  const result = await answer(data)
+    .then(withBytecode)
+    .catch((error) => ({ failure: String(error?.message ?? error) }));
   postMessage({ ...result, wasRefusedMemory });
 };

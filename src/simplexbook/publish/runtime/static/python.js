@@ -42,7 +42,7 @@
   };
 
   const listeners = new Set();
-  let progress, parts, hasFailed;
+  let progress, parts, hasFailed, keepBytecode;
 
   function failure(kind, cause, message = MESSAGES[kind]) {
     return Object.assign(new Error(message, { cause }), { kind });
@@ -97,10 +97,15 @@
     return new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   }
 
-  // A part's address holds its hash, so a kept part is never stale. Storage may be blocked or full.
+  // Storage may be blocked or full.
+  function keptIn(store, address) {
+    return store?.match(address).then((hit) => hit?.arrayBuffer()).catch(() => {});
+  }
+
+  // A part's address holds its hash, so a kept part is never stale.
   async function part({ file, bytes }, store, onBytes) {
     const address = new URL(file, FOLDER);
-    const kept = await store?.match(address).then((hit) => hit?.arrayBuffer()).catch(() => {});
+    const kept = await keptIn(store, address);
     if (kept?.byteLength === bytes) return onBytes(bytes), kept;
     const { status, body } = await get(address, hasFailed ? "reload" : "default", onBytes);
     if (status !== 200 || body.size !== bytes) throw new Error(`${file}: status ${status}`);
@@ -109,9 +114,9 @@
     return body.arrayBuffer();
   }
 
-  async function openStore(list) {
+  async function openStore(files) {
     const store = await caches.open(STORE);
-    const wanted = list.map(({ file }) => new URL(file, FOLDER).href);
+    const wanted = files.map((file) => new URL(file, FOLDER).href);
     for (const key of await store.keys()) if (!wanted.includes(key.url)) await store.delete(key);
     return store;
   }
@@ -122,14 +127,22 @@
 
   async function download() {
     const list = await manifest();
-    const store = await openStore(list).catch(() => {});
+    const ours = list.find(({ name }) => name === "simplexbook.zip");
+    const bytecode = new URL(`${ours.file}.bytecode`, FOLDER);
+    const store = await openStore([bytecode, ...list.map(({ file }) => file)]).catch(() => {});
     const total = list.reduce((sum, { bytes }) => sum + bytes, 0);
     let loaded = 0;
     report({ loaded, total });
     const count = (bytes) => report({ loaded: Math.min((loaded += bytes), total), total });
     const fetching = list.map(async (entry) => [entry.name, await part(entry, store, count)]);
     await Promise.allSettled(fetching);
-    return Object.fromEntries(await Promise.all(fetching));
+    const all = Object.fromEntries(await Promise.all(fetching));
+    all.bytecode = await keptIn(store, bytecode);
+    keepBytecode = (bytes) => {
+      all.bytecode = bytes;
+      store?.put(bytecode, new Response(bytes)).catch(() => {});
+    };
+    return all;
   }
 
   // Resolves to the worker's answer, or to {lateAfter}. A reader's code is timed from its start.
@@ -143,6 +156,7 @@
       allow(seconds);
       worker.onerror = (event) => (event.preventDefault(), resolve({ failure: event.message }));
       worker.onmessage = ({ data }) => {
+        if (data.bytecode) keepBytecode(data.bytecode);
         if (data.codeBegins) allow(SECONDS.code);
         else if (data.codeEnds) allow(seconds);
         else if ("printed" in data) onPrinted(data.printed);
