@@ -36,6 +36,10 @@ CELLS = [
     ("key = open('.key').read()", [PRIVATE], "key"),
     ("import os\nos.environ['A'] = 'a'; public = 1", [], "os public"),
     ("token = os.environ['A']", [PRIVATE], "token"),
+    ("import sys; sys.path.append('..'); import config", ["config", PRIVATE], "sys config"),
+    ("pin = config.PIN", ["config", PRIVATE], "pin"),
+    ("import loader", [PRIVATE, "loader"], "loader"),
+    ("login = loader.load()", [PRIVATE, "loader"], "login"),
     ("%%capture\ninner = 1", ["IPython"], "inner"),
     ("display({'image/svg+xml': '<svg/>'}, raw=True)", ["Jupyter's display"], ""),
     ("class Odd:\n def __reduce__(self): print('noise'); 1 / 0\nodd = Odd()", [], "Odd odd"),
@@ -51,6 +55,8 @@ def built(tmp_path_factory):
     book = Book(write_book(root, a=[text("# A"), *(code(source) for source, *_ in CELLS)]))
     (root / "chapters/helper.py").write_text("class Model:\n def fit(self): pass")
     (root / "chapters/mine.txt").write_text("mine")
+    (root / "config.py").write_text("PIN = 1234")
+    (root / "chapters/loader.py").write_text("import os\ndef load(): return os.getenv('A')")
     for name in ("marks.csv", "chapters/unnamed.tsv", "chapters/.key"):
         (root / name).write_text("secret")
     (notebook,) = cache.with_outputs(book, book.notebooks, root / "out", trust_stored=False)
@@ -99,7 +105,7 @@ def test_the_index_comes_from_the_cache_with_all_that_each_cell_changed(ask, mon
     assert cells[9]["binds"]["d"] == {"deleted": True}
     assert [unpack(cells[n]["binds"]["b"], None, {}, {})[0].sum() for n in (1, 2)] == [0, 1]
     bound = {name: entry for cell in cells for name, entry in cell["binds"].items()}
-    for name in ("marks", "shout", "first", "key", "token"):
+    for name in ("marks", "shout", "first", "key", "token", "pin", "login"):
         assert bound[name] == {"needs": [PRIVATE]}
 
 

@@ -81,8 +81,8 @@ def values_folder(book: Book, path: Path, out: Path) -> Path:
 def keys_for(book: Book) -> Callable[[NotebookNode, Path], str]:
     """A function that hashes all that a run of a notebook at a path depends on."""
     data = digest_files(beside_pages(book), book.root)
-    recorder = digest_file(Path(__file__).with_name("recorder.py"))
-    environment = digest(_package_digest(), recorder, installed_versions(), data)
+    recorder = (digest_file(Path(__file__).with_name(f)) for f in ("recorder.py", "privacy.py"))
+    environment = digest(_package_digest(), *recorder, installed_versions(), data)
 
     def key_of(notebook: NotebookNode, path: Path) -> str:
         quoted = quoted_in(notebook, path.parent)

@@ -10,6 +10,7 @@ from nbformat import NotebookNode
 
 from ..book import PAGE_SUFFIXES, Book
 from .files import code_cells, read_notebook
+from .privacy import has_name
 
 _QUOTED_FILE = re.compile(r"""["']([^"'\n]+\.\w+)["']""")
 
@@ -51,7 +52,7 @@ def _is_named(file: Path, folder: Path, text: str) -> bool:
     """Whether `text` imports `file`, or has its name (its relative path, if outside `folder`)."""
     path = Path(os.path.relpath(file, folder))
     name = file.name if file.is_relative_to(folder) else path.as_posix()
-    if re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-]|\.\w)", f"{text}\n{unquote(text)}"):
+    if has_name(f"{text}\n{unquote(text)}", name):
         return True
     module = re.escape(Path(path.parts[0]).stem)
     importing = rf"^\s*(from|import)\b.*\b{module}\b"

@@ -20,7 +20,7 @@ from simplexbook._cells import settings
 from simplexbook._cells.libraries import needs_of
 from simplexbook._cells.names import Names, names_in
 
-from .privacy import CONNECTIONS, PRIVATE, takes_private_data
+from .privacy import CONNECTIONS, PRIVATE, own_modules, takes_private_data
 
 LOG = "cells.jsonl"
 UNRECORDED = "a notebook, since the build could not record it"
@@ -50,6 +50,7 @@ class Recorder:
         self.packer: Any = None
         self.opened: list[tuple[str, int]] = []
         self.modules: set[str] = set()
+        self.own_code = ""
         self.depth, self.start, self.is_private = 0, 0.0, False
         shell.events.register("pre_run_cell", self._before)
         shell.events.register("post_run_cell", self._after)
@@ -148,7 +149,7 @@ class Recorder:
     def _packed(self, name: str, value: Any, names: Names) -> _Bound:
         fingerprint = self.packer.fingerprint(value)
         mark = {"mark": fingerprint} if fingerprint else {}
-        if name in names.imports:
+        if name in names.imports and not (self.is_private and needs_of(names.modules)):
             return _Bound(value, "", self.packer.pack_import(names.imports[name], name) | mark)
         if self.is_private and not name.startswith("%"):
             return _Bound(value, fingerprint, {"needs": [PRIVATE]})
@@ -160,7 +161,11 @@ class Recorder:
 
     def _needs_from_outside(self, python: str) -> set[str]:
         """Private data, or the files in the chapter's folder or named by it. Not a library's."""
-        written, read, sources = set(), [], "\n".join(self.packer.sources)
+        modules = own_modules(sys.modules.keys() - self.modules)
+        self.is_private |= not all(path.is_relative_to(self.home) for path in modules)
+        self.own_code += "".join(path.read_text("utf-8", "replace") for path in modules)
+        written, read, sources = set(), [], "\n".join([*self.packer.sources, self.own_code])
+        python += self.own_code * bool(modules)
         for name, flags in self.opened:
             if flags & (os.O_WRONLY | os.O_RDWR):
                 written.add(self.home / name)
