@@ -256,6 +256,7 @@ def test_a_book_without_sources_is_told_what_helps(book, monkeypatch, capsys):
     [
         (0, "Homework 1", "first cell must start"),
         (2, "### Question 1: no marks", "cell 3 must start like"),
+        (2, "### Question 1: a (3 marks)\n\n**Solution.** 4", "students see all of cell 3"),
         (3, "1 / 0", "cell 4 fails with ZeroDivisionError"),
         (3, 'Number("2", 1, figures=3)', 'numbered "1"'),
         (3, POSED.replace('"3"', '"1"').replace("30", "22"), "20 different versions, and has 19"),

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _TITLE = re.compile(r"\s*# +(\S.*)")
 _HEADING = re.compile(r"\s*### +(Question (\d+)\b.*?) *\((\d+(?:\.\d+)?) marks?\) *$", re.MULTILINE)
 _LIKE_A_HEADING = re.compile(r"^\s*#+\s*Question\s*\d", re.MULTILINE | re.IGNORECASE)
+_SOLUTION = re.compile(r"(?:<summary>|^#+ *|^\*\*)(?:worked )?solution\b", re.MULTILINE | re.I)
 _KINDS = ("algebra", "solve", "number", "wrong line")
 _FEWEST_VERSIONS = 20
 
@@ -120,6 +121,10 @@ class Homework:
         if not heading or heading[2] != name or not float(heading[3]):
             wanted = f"`### Question {name}: its title (3 marks)`"
             raise self._fault(f"cell {span[0] + 1} must start like {wanted}")
+        if _SOLUTION.search(source):
+            raise self._fault(
+                f"students see all of cell {span[0] + 1}. Put its solution in a cell of its own"
+            )
         exercise = self._run(span, names)
         data = getattr(exercise, "data", None)
         if not isinstance(data, dict) or data.get("kind") not in _KINDS or data["number"] != name:
