@@ -122,7 +122,8 @@ def give_id(folder: Path) -> None:
     settings = folder / "_config.yml"
     reason = "# A browser keeps each book's progress under its title and this."
     line = f'{reason}\nid: "{secrets.token_hex(4)}"\n'
-    write_whole(settings, line.encode() + settings.read_bytes())
+    others = re.sub(rf"(?m)^({re.escape(reason)}|id:.*)\r?\n", "", settings.read_text("utf-8"))
+    write_whole(settings, (line + others).encode())
 
 
 def book_in(folder: Path) -> Book | None:
