@@ -27,12 +27,12 @@ class CsvFile(NamedTuple):
     encoding: str
 
 
-def read_csv_file(path: Path, label: str | None = None) -> CsvFile:
-    """The header is the row that names `label`. Without one, it is the first row."""
-    text, encoding = _decoded(path)
+def read_csv_file(path: Path) -> CsvFile:
+    """The header is the first row that has a word."""
+    text, encoding = decoded(path)
     lines = io.StringIO(text, newline=None).readlines()
-    separator, start = _find_header(lines[:_HEADER_WITHIN], label)
-    return CsvFile(list(_records(lines, start, separator)), separator, encoding)
+    separator, start = find_header(lines, None)
+    return CsvFile(list(records(lines, start, separator)), separator, encoding)
 
 
 def tidy(text: str) -> str:
@@ -51,7 +51,7 @@ def listed(things: Iterable[object], most: int = 5) -> str:
     return ", ".join(shown[:most]) + ", …" * (len(shown) > most)
 
 
-def _decoded(path: Path) -> tuple[str, str]:
+def decoded(path: Path) -> tuple[str, str]:
     from bs4 import UnicodeDammit
 
     if path.suffix.lower() in _NOT_TEXT:
@@ -66,9 +66,9 @@ def _decoded(path: Path) -> tuple[str, str]:
     return str(text.unicode_markup), "utf-8-sig" if has_mark else str(text.original_encoding)
 
 
-def _find_header(lines: list[str], label: str | None) -> tuple[str, int]:
+def find_header(lines: Iterable[str], label: str | None) -> tuple[str, int]:
     """The separator and the line's index. Of the possible headers, the one with most words wins."""
-    rows = []
+    rows, lines = [], list(islice(lines, _HEADER_WITHIN))
     for separator in ",;\t|":
         reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
         with suppress(csv.Error):
@@ -97,8 +97,9 @@ def _words(row: list[str]) -> int:
     return sum(any(map(str.isalpha, cell)) for cell in row)
 
 
-def _records(lines: list[str], start: int, separator: str) -> Iterator[Row]:
-    reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True, strict=True)
+def records(lines: Iterable[str], start: int, separator: str) -> Iterator[Row]:
+    lines = islice(lines, start, None)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = start + 1
     try:
         for row in reader:

@@ -1,21 +1,23 @@
 """Convert a column of text to classes, numbers or categories, adding each change to `notes`."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections import defaultdict
 
+import numpy as np
 import pandas as pd
 
 from simplexbook._csv import key, listed, tidy
 
-from .numbers import ParsedNumber, number
-from .rows import on_lines
+from .cells import Column, on_lines
+from .numbers import Numbers
 
 NO_CATEGORY = "(missing)"
 
 _BLANK = re.compile(r"|\?+|\.|nan|<na>|#(n/a|[\w/]+[!?])")
-# These also mean a missing value in a numeric column. In a text column they are kept as categories.
-_NO_NUMBER = re.compile(r"n\.?/?a|n\.?d|null|missing|unknown|[-–—]+|[+-]?inf(inity)?")
+# In a numeric column, more words mean a missing value. In a text column they are categories.
+_NO_NUMBER = re.compile(
+    rf"{_BLANK.pattern}|n\.?/?a|n\.?d|null|missing|unknown|[-–—]+|[+-]?inf(inity)?"
+)
 _NO_LABEL = re.compile(r"n\.?/?a|null|none|missing")
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*|\d\d?[ -][a-z]{3,9}[ -]\d{2,4}")
 _ROW_NUMBER = re.compile(r"(?i:(.*[\W_])?(id|index|no|nr|number|row|row.?names|#))\.?|.*[a-z]I[Dd]")
@@ -27,8 +29,9 @@ class UnusableError(ValueError):
     """A column cannot be a feature. The message omits the column's name, as in "is empty"."""
 
 
-def classes(cells: pd.Series, notes: list[str]) -> pd.Series:
+def classes(column: Column, notes: list[str]) -> pd.Series:
     """The labels of the rows that have one: integers if all of them are, and otherwise text."""
+    cells = column.text()
     blank = _matching(cells, _BLANK)
     is_whole = _matching(cells, re.compile(r"-?(0|[1-9]\d{0,14})([.,]0{1,2})?"))
     no_value = _matching(cells, re.compile("n/?a|null"))
@@ -37,16 +40,18 @@ def classes(cells: pd.Series, notes: list[str]) -> pd.Series:
     if missing.any():
         found = f"{rows(missing.sum())} whose {cells.name!r} is {listed(cells[missing].unique())}"
         notes.append(f"Dropped {found}, on {on_lines(cells.index[missing])}.")
-    labels = cells[~missing]
+    labels = column[~missing].text()
     if are_numbers:
-        labels = labels.map(lambda cell: int(re.split("[.,]", key(cell))[0]))
+        wholes = {cell: int(re.split("[.,]", key(cell))[0]) for cell in labels.unique()}
+        labels = _renamed(labels, wholes)
     else:
         labels = _merge_spellings(labels, notes)
-        for name, count in labels[_matching(labels, _NO_LABEL)].value_counts().items():
+        doubtful = labels[_matching(labels, _NO_LABEL)].astype(object)
+        for name, count in doubtful.value_counts().items():
             remedy = "If it means that the label is missing, empty those cells."
             notes.append(f"Kept {name!r} as a class, of {rows(count)}. {remedy}")
     refuse_one_class(labels)
-    if _mostly_distinct(labels):
+    if _mostly_distinct(labels.nunique(), len(labels)):
         raise ValueError(
             f"{cells.name!r} has {labels.nunique()} values in {len(labels)} rows, such as "
             f"{listed(labels.unique().tolist(), 3)}. Choose a label that names a few classes."
@@ -60,98 +65,87 @@ def refuse_one_class(labels: pd.Series) -> None:
         raise ValueError(f"{labels.name!r} has {found} in the usable rows. It needs at least two.")
 
 
-def numbers_in(cells: pd.Series) -> dict[str, ParsedNumber]:
-    """The cells that are numbers in the column's commonest unit, which may be none."""
-    parsed = {cell: n for cell in cells.unique() if (n := number(cell))}
-    units = Counter(parsed[cell].unit for cell in cells if cell in parsed)
-    unit = max(units, key=units.__getitem__, default="")
-    return {cell: n for cell, n in parsed.items() if n.unit == unit}
-
-
-def holds_numbers(cells: pd.Series, parsed: dict[str, ParsedNumber]) -> bool:
-    words = _words(cells, parsed)
+def holds_numbers(column: Column, numbers: Numbers) -> bool:
+    words = _words(column, numbers)
     # Few distinct values and a repeated non-number, as in 0, 1, 2 and "3+", make it categorical.
-    has_levels = cells.nunique() <= _FEW_VALUES and words.duplicated().any()
-    return cells.isin(parsed).sum() > 4 * len(words) and not has_levels
-
-
-def floats(
-    cells: pd.Series, parsed: dict[str, ParsedNumber], mark: str, notes: list[str]
-) -> pd.Series:
-    """Read the numbers with `mark` as the decimal separator. A cell with no number gives NaN."""
-    words = _words(cells, parsed)
-    for line, cell in words.items():
-        if any(map(str.isnumeric, cell)):
-            raise ValueError(
-                f"line {line} has {cell!r} in {cells.name!r}, among numbers such as "
-                f"{next(iter(parsed))!r}. Write it like those, empty the cell to drop its row, or "
-                "name the features without this column."
-            )
-    if len(words):
-        notes.append(
-            f"In {cells.name!r}, took {listed(words.unique())} as missing, on "
-            f"{on_lines(words.index)}. To keep a row, write its number like the others."
-        )
-    values = cells.map({cell: n.read(mark) for cell, n in parsed.items()}).astype(float)
-    if unit := next(iter(parsed.values())).unit:
-        notes.append(f"In {cells.name!r}, took the {unit!r} off the numbers.")
-    if values.min() in _MISSING_CODES and not values.between(values.min(), -9, "neither").any():
-        remedy = "If it means that the value is missing, empty those cells."
-        notes.append(f"In {cells.name!r}, kept {values.min():g} as a number. {remedy}")
-    return values
-
-
-def categories(cells: pd.Series, parsed: dict[str, ParsedNumber], notes: list[str]) -> pd.Series:
-    words, blank = _words(cells, parsed), _matching(cells, _BLANK)
-    if not parsed and words.empty:
-        raise UnusableError("is empty. Fill it in")
-    if _matching(words, _DATE).mean() > 0.5:
-        raise UnusableError("holds dates. Make it a number, such as the year or the month")
-    if cells.isin(parsed).mean() > 0.25:
-        mixture = f"mixes numbers with text, such as {words.iloc[0]!r} on line {words.index[0]}"
-        if cells.nunique() > _FEW_VALUES:
-            raise UnusableError(f"{mixture}. Write its numbers alike")
-        notes.append(f"Took {cells.name!r} as categories, since it {mixture}.")
-    present = cells[~blank]
-    if _mostly_distinct(present):
-        raise UnusableError(
-            f"holds text that seldom repeats, such as {present.iloc[0]!r}. Make it plain numbers, "
-            "or a few categories"
-        )
-    if blank.any():
-        notes.append(f"In {cells.name!r}, {NO_CATEGORY!r} is the category of {rows(blank.sum())}.")
-    return (
-        _merge_spellings(present, notes)
-        .reindex(cells.index, fill_value=NO_CATEGORY)
-        .astype("category")
+    return numbers.found.sum() > 4 * len(words) and not (
+        words.nunique() < len(words) and column.nunique() <= _FEW_VALUES
     )
 
 
-def refuse_if_useless(cells: pd.Series, parsed: dict[str, ParsedNumber]) -> None:
+def floats(column: Column, numbers: Numbers, mark: str, notes: list[str]) -> pd.Series:
+    """Read the numbers with `mark` as the decimal separator. A cell with no number gives NaN."""
+    words = _words(column, numbers)
+    if unread := words[words.where(lambda cell: any(map(str.isnumeric, cell)))]:
+        raise ValueError(
+            f"line {unread.lines[0]} has {unread.first()!r} in {column.name!r}, among numbers such "
+            f"as {column[numbers.found].first()!r}. Write it like those, empty the cell to drop "
+            "its row, or name the features without this column."
+        )
+    if words:
+        notes.append(
+            f"In {column.name!r}, took {listed(words.text().unique())} as missing, on "
+            f"{on_lines(words.lines)}. To keep a row, write its number like the others."
+        )
+    values = pd.Series(numbers.read(mark), copy=False)
+    if numbers.unit:
+        notes.append(f"In {column.name!r}, took the {numbers.unit!r} off the numbers.")
+    if values.min() in _MISSING_CODES and not values.between(values.min(), -9, "neither").any():
+        remedy = "If it means that the value is missing, empty those cells."
+        notes.append(f"In {column.name!r}, kept {values.min():g} as a number. {remedy}")
+    return values
+
+
+def categories(column: Column, numbers: Numbers, notes: list[str]) -> pd.Series:
+    words, blank = _words(column, numbers), column.where(lambda cell: _BLANK.fullmatch(key(cell)))
+    if not numbers.found.any() and not words:
+        raise UnusableError("is empty. Fill it in")
+    if words.where(lambda cell: _DATE.fullmatch(key(cell))).sum() > len(words) / 2:
+        raise UnusableError("holds dates. Make it a number, such as the year or the month")
+    if numbers.found.mean() > 0.25:
+        mixture = f"mixes numbers with text, such as {words.first()!r} on line {words.lines[0]}"
+        if column.nunique() > _FEW_VALUES:
+            raise UnusableError(f"{mixture}. Write its numbers alike")
+        notes.append(f"Took {column.name!r} as categories, since it {mixture}.")
+    present = column[~blank]
+    if _mostly_distinct(present.nunique(), len(present)):
+        raise UnusableError(
+            f"holds text that seldom repeats, such as {present.first()!r}. Make it plain numbers, "
+            "or a few categories"
+        )
+    if blank.any():
+        notes.append(f"In {column.name!r}, {NO_CATEGORY!r} is the category of {rows(blank.sum())}.")
+    merged = _merge_spellings(present.text(), notes)
+    merged = merged.cat.set_categories(sorted({*merged.cat.categories, NO_CATEGORY}))
+    return merged.reindex(column.lines, fill_value=NO_CATEGORY).reset_index(drop=True)
+
+
+def refuse_if_useless(column: Column, numbers: Numbers) -> None:
     """Refuse a numeric column that is mostly missing, or that only numbers the rows."""
-    values = cells.map({cell: n.read(".") for cell, n in parsed.items()}).dropna()
-    if (missing := len(cells) - len(values)) > len(values):
+    if (missing := (~numbers.found).sum()) > len(column) / 2:
         raise UnusableError(f"is missing in {rows(missing)}, which is most of them")
-    if (values % 1 == 0).all() and values.is_unique and _ROW_NUMBER.fullmatch(cells.name):
-        raise UnusableError("numbers the rows")
+    if _ROW_NUMBER.fullmatch(column.name):
+        values = pd.Index(numbers.read(".")).dropna()
+        if (values % 1 == 0).all() and values.is_unique:
+            raise UnusableError("numbers the rows")
 
 
 def rows(count: int) -> str:
     return f"{count:,} row{'s' * int(count != 1)}"
 
 
-def _words(cells: pd.Series, parsed: dict[str, ParsedNumber]) -> pd.Series:
-    """The cells that are neither one of the `parsed` numbers nor a sign of a missing one."""
-    others = cells[~cells.isin(parsed)]
-    return others[~_matching(others, _BLANK) & ~_matching(others, _NO_NUMBER)]
+def _words(column: Column, numbers: Numbers) -> Column:
+    """The cells that are neither one of the `numbers` nor a sign of a missing one."""
+    others = column[~numbers.found]
+    return others[~others.where(lambda cell: _NO_NUMBER.fullmatch(key(cell)))]
 
 
 def _merge_spellings(cells: pd.Series, notes: list[str]) -> pd.Series:
     """Replace each spelling of a word by that word's commonest spelling."""
     spellings = defaultdict(list)
-    for cell, _ in Counter(cells).most_common():
+    for cell in cells.value_counts(sort=False).sort_values(ascending=False, kind="stable").index:
         spellings[key(cell)].append(cell)
-    names = list(dict.fromkeys(map(tidy, cells.unique())))
+    names = list(dict.fromkeys(map(tidy, cells.cat.categories)))
     if len(spellings) == 1 and len(names) > 1:
         raise ValueError(
             f"{cells.name!r} holds only {listed(names)}, which may be one word or several. "
@@ -161,16 +155,19 @@ def _merge_spellings(cells: pd.Series, notes: list[str]) -> pd.Series:
         if rare:
             others = [cell for cell in (usual, *rare) if cell != tidy(usual)]
             notes.append(f"In {cells.name!r}, merged {listed(others)} into {tidy(usual)!r}.")
-    return _map_unique(cells, lambda cell: tidy(spellings[key(cell)][0]))
+    return _renamed(cells, {cell: tidy(alike[0]) for alike in spellings.values() for cell in alike})
 
 
-def _mostly_distinct(values: pd.Series) -> bool:
-    return values.nunique() > max(_FEW_VALUES, len(values) / 2)
+def _mostly_distinct(distinct: int, count: int) -> bool:
+    return distinct > max(_FEW_VALUES, count / 2)
 
 
-def _matching(cells: pd.Series, pattern: re.Pattern[str]) -> pd.Series:
-    return _map_unique(cells, lambda cell: bool(pattern.fullmatch(key(cell)))).astype(bool)
+def _matching(cells: pd.Series, pattern: re.Pattern[str]) -> np.ndarray:
+    matches = [bool(pattern.fullmatch(key(cell))) for cell in cells.cat.categories]
+    return np.array(matches, bool).take(cells.cat.codes)
 
 
-def _map_unique(cells: pd.Series, function: Callable[[str], object]) -> pd.Series:
-    return cells.map({cell: function(cell) for cell in cells.unique()})
+def _renamed(cells: pd.Series, names: dict[str, str] | dict[str, int]) -> pd.Series:
+    """Rename the categories, where several may get one name."""
+    renamed = pd.Categorical([names[cell] for cell in cells.cat.categories])
+    return pd.Series(renamed.take(cells.cat.codes), cells.index, name=cells.name)

@@ -3,17 +3,21 @@
 import os
 import warnings
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from simplexbook._csv import key, listed
 
 from . import columns as _columns
+from .cells import Column, on_lines
 from .columns import UnusableError, rows
 from .decimal_mark import DecimalMarks
-from .rows import on_lines, read_rows
+from .numbers import numbers_in
+from .rows import read_columns
 
 
 def read_table(
@@ -74,7 +78,7 @@ def read_table(
 def _read(
     path: Path, label: str, names: list[str] | None, decimal: str | None, notes: list[str]
 ) -> tuple[pd.DataFrame, pd.Series]:
-    cells, separator = read_rows(path, label, notes)
+    cells, separator = read_columns(path, label, notes)
     written = _column(cells, label)
     y = _columns.classes(written, notes)
     chosen = names is not None
@@ -82,42 +86,42 @@ def _read(
         names = _other_names(cells, label, notes)
     elif key(label) in map(key, names):
         raise ValueError(f"{label!r} is the label. Take it out of the features.")
-    labelled = cells.loc[y.index]
-    others = cells.loc[:, [key(name) != key(label) for name in cells.columns]]
-    marks = DecimalMarks(others, separator, decimal)
-    X = _features([_column(labelled, name) for name in names], chosen, marks, notes)
-    X, y = _complete(X, y, notes)
+    labelled = np.isin(written.lines, y.index, kind="table")
+    y = y.set_axis(np.flatnonzero(labelled))
+    marks = DecimalMarks([c for c in cells if key(c.name) != key(label)], separator, decimal)
+    columns = [_column(cells, name) for name in names]
+    X = _features((column[labelled] for column in columns), chosen, marks, notes)
+    X, y = _complete(X.set_axis(y.index), y, written.lines, notes)
     _columns.refuse_one_class(y)
     _note_leaks(X, y, notes)
-    positions = cells.index.get_indexer(y.index)
-    return X.set_axis(positions), y.set_axis(positions).infer_objects()
+    return X, y.astype(y.cat.categories.dtype)
 
 
-def _column(cells: pd.DataFrame, name: str) -> pd.Series:
+def _column(cells: list[Column], name: str) -> Column:
     """The column with just this name, or else the one that differs from it in case or spacing."""
-    places = [k for k, header in enumerate(cells.columns) if header == name]
-    places = places or [k for k, header in enumerate(cells.columns) if key(header) == key(name)]
+    places = [column for column in cells if column.name == name]
+    places = places or [column for column in cells if key(column.name) == key(name)]
     if not places:
-        known = listed(filter(None, cells.columns), 30)
+        known = listed((column.name for column in cells if column.name), 30)
         raise ValueError(f"no column is called {name!r}. Choose from {known}.")
     if len(places) > 1:
         raise ValueError(f"{len(places)} columns are called {name!r}. Rename all but one.")
-    return cells.iloc[:, places[0]].rename(name)
+    return replace(places[0], name=name)
 
 
-def _other_names(cells: pd.DataFrame, label: str, notes: list[str]) -> list[str]:
+def _other_names(cells: list[Column], label: str, notes: list[str]) -> list[str]:
     names = []
-    for place, name in enumerate(cells.columns):
-        if name and not name.startswith("Unnamed: "):
-            names.append(name)
-        elif any(map(str.strip, cells.iloc[:, place])):
+    for place, column in enumerate(cells):
+        if column.name and not column.name.startswith("Unnamed: "):
+            names.append(column.name)
+        elif column.where(str.strip).any():
             notes.append(f"Left out column {place + 1}, which has no name.")
     own = label if label in names else next((n for n in names if key(n) == key(label)), None)
     return [name for name in names if name != own]
 
 
 def _features(
-    columns: list[pd.Series], chosen: bool, marks: DecimalMarks, notes: list[str]
+    columns: Iterable[Column], chosen: bool, marks: DecimalMarks, notes: list[str]
 ) -> pd.DataFrame:
     """A column that cannot be used is an error if it was `chosen`, and is otherwise left out."""
     usable = {}
@@ -131,11 +135,11 @@ def _features(
             notes.append(f"Left out {column.name!r}, which {reason}.")
     if not usable:
         raise ValueError("no column can be a feature. Give it one of numbers or of categories.")
-    return pd.DataFrame(usable)
+    return pd.DataFrame(usable, copy=False)
 
 
-def _feature(column: pd.Series, chosen: bool, marks: DecimalMarks, notes: list[str]) -> pd.Series:
-    numbers = _columns.numbers_in(column)
+def _feature(column: Column, chosen: bool, marks: DecimalMarks, notes: list[str]) -> pd.Series:
+    numbers = numbers_in(column)
     if not _columns.holds_numbers(column, numbers):
         return _columns.categories(column, numbers, notes)
     if not chosen:
@@ -143,7 +147,9 @@ def _feature(column: pd.Series, chosen: bool, marks: DecimalMarks, notes: list[s
     return _columns.floats(column, numbers, marks.of(column, numbers), notes)
 
 
-def _complete(X: pd.DataFrame, y: pd.Series, notes: list[str]) -> tuple[pd.DataFrame, pd.Series]:
+def _complete(
+    X: pd.DataFrame, y: pd.Series, lines: np.ndarray, notes: list[str]
+) -> tuple[pd.DataFrame, pd.Series]:
     missing = X.isna()
     dropped = missing.any(axis=1)
     if dropped.any():
@@ -151,24 +157,26 @@ def _complete(X: pd.DataFrame, y: pd.Series, notes: list[str]) -> tuple[pd.DataF
         where = ", ".join(f"{count:,} in {name!r}" for name, count in counts[:5].items() if count)
         notes.append(
             f"Dropped {dropped.sum():,} of {rows(len(X))} for a missing number ({where}), "
-            f"on {on_lines(X.index[dropped])}."
+            f"on {on_lines(lines[X.index[dropped]])}."
         )
-    for name, share in dropped.groupby(y).mean().items():
+    for name, share in dropped.groupby(y, observed=True).mean().items():
         if share > 0.5:
             worst = missing[y == name].sum().idxmax()
             loss = "every row" if share == 1 else "most rows"
             notes.append(f"The class {name!r} lost {loss}. To keep more, leave out {worst!r}.")
-    X = X[~dropped].copy()
+    X = X.take(np.flatnonzero(~dropped))
     for name in X.select_dtypes("category"):
-        X[name] = X[name].cat.remove_unused_categories()
+        X[name] = X[name].cat.set_categories(X[name].unique().sort_values().tolist())
     return X, y[~dropped]
 
 
 def _note_leaks(X: pd.DataFrame, y: pd.Series, notes: list[str]) -> None:
+    count = y.nunique()
     for name, values in X.items():
-        if values.nunique() == y.nunique() == len(set(zip(values, y, strict=True))) < len(y) / 2:
+        is_alike = values.head(2 * count).nunique() <= count == values.nunique()
+        if is_alike and y.groupby([values, y], observed=True).ngroups == count < len(y) / 2:
             remedy = "Leave it out, unless you would know it before the label."
             notes.append(f"{name!r} is the label under other names. {remedy}")
-        elif len(y) > 20 and values.dtype == float and (values.diff().iloc[1:] == 1).mean() > 0.9:
+        elif len(y) > 20 and values.dtype == float and (np.diff(values) == 1).mean() > 0.9:
             remedy = "Leave it out, unless their order is meant to be a feature."
             notes.append(f"{name!r} counts the rows. {remedy}")

@@ -1,82 +1,91 @@
 """A CSV file's cells under their header, without its footer or any repeat of the header."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
+import numpy as np
 
-from simplexbook._csv import Row, key, listed, read_csv_file, tidy
+from simplexbook._csv import key, listed, tidy
+
+from .cells import Column, on_lines
+from .split import split
 
 _TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|sum|mean|average")
 
 
-def on_lines(lines: pd.Index | list[int]) -> str:
-    return f"line{'s' * (len(lines) > 1)} {listed(map(int, lines))}"
-
-
-def read_rows(path: Path, label: str, notes: list[str]) -> tuple[pd.DataFrame, str]:
-    """The cells under the header that names `label`, indexed by line, and their separator."""
-    ((start, header), *rows), separator, encoding = read_csv_file(path, label)
-    if encoding == "windows-1252":
-        notes.append("Read as Windows-1252. If letters look wrong, save the table as CSV UTF-8.")
-    names, keys = [tidy(cell) for cell in header], [key(cell) for cell in header]
-    rows = _without_footer(rows, _filled_width(header), notes)
-    kept, repeats = {}, []
-    for line, row in rows:
-        if all(key(cell) == name for cell, name in zip(row, keys, strict=False)):
-            repeats.append(line)
-        else:
-            kept[line] = row
-    if repeats:
-        notes.append(f"Skipped a repeat of the header, on {on_lines(repeats)}.")
-    if not kept:
+def read_columns(path: Path, label: str, notes: list[str]) -> tuple[list[Column], str]:
+    """The columns under the header that names `label`, and their separator."""
+    (start, header), columns, counts, separator = split(path, label, notes)
+    width = max(place for place, cell in enumerate(header, 1) if cell.strip())
+    rows = _without_footer(columns, np.flatnonzero(_filled(columns, len(counts))), width, notes)
+    repeats = rows
+    for place, (name, column) in enumerate(zip(header, columns, strict=False)):
+        repeats = repeats[(counts[repeats] <= place) | _equal(column[repeats], key(name))]
+    if len(repeats):
+        notes.append(f"Skipped a repeat of the header, on {on_lines(columns[0].lines[repeats])}.")
+        rows = rows[~np.isin(rows, repeats)]
+    if not len(rows):
         raise ValueError(f"there are no rows under the header, which is on line {start}.")
-    _refuse_uneven(kept, header, separator)
-    cells = [(row + [""] * len(header))[: len(header)] for row in kept.values()]
-    return pd.DataFrame(cells, list(kept), names, dtype=object), separator
+    if len(rows) < len(counts):
+        lines = columns[0].lines[rows]
+        columns = [replace(column[rows], lines=lines) for column in columns]
+    _refuse_uneven(columns, counts[rows], len(header), width, separator)
+    named = zip(header, columns, strict=False)
+    return [replace(column, name=tidy(name)) for name, column in named], separator
 
 
-def _refuse_uneven(rows: dict[int, list[str]], header: list[str], separator: str) -> None:
+def _filled(columns: list[Column], length: int) -> np.ndarray:
+    filled = np.zeros(length, bool)
+    for column in columns:
+        filled[~filled] = column[~filled].where(str.strip)
+    return filled
+
+
+def _equal(column: Column, name: str) -> np.ndarray:
+    shape = re.sub(r"\d", "0", name)
+    equal = column.where(lambda cell: re.sub(r"\d", "0", key(cell)) == shape)
+    equal[equal] = [key(cell.decode()) == name for cell in column.cells[equal]]
+    return equal
+
+
+def _refuse_uneven(
+    columns: list[Column], counts: np.ndarray, named: int, width: int, separator: str
+) -> None:
     """A separator too few or too many moves every later cell of its row under another name."""
-    width = _filled_width(header)
-    for line, row in rows.items():
-        if len(row) < width:
-            raise ValueError(
-                f"line {line} has {len(row)} of the {width} cells that the header names, starting "
-                f"with {row[0][:60]!r}. Add a {separator!r} where each is missing, or remove the "
-                "line."
-            )
-    usual = max(len(header), min(map(len, rows.values())))
+    if short := columns[0][counts < width]:
+        raise ValueError(
+            f"line {short.lines[0]} has {counts[counts < width][0]} of the {width} cells that the "
+            f"header names, starting with {short.first()[:60]!r}. Add a {separator!r} where each "
+            "is missing, or remove the line."
+        )
+    long = (counts > named) & _filled(columns[width:], len(counts))
     # Where the last column may be empty, the cell that was pushed past it may be empty too.
-    may_end_empty = any(not row[width - 1].strip() for row in rows.values())
-    for line, row in rows.items():
-        is_overfull = len(row) > len(header) and _filled_width(row) > width
-        if is_overfull or (may_end_empty and len(row) > usual):
-            raise ValueError(
-                f"line {line} has {len(row)} cells, but the header names {width}. Name every "
-                f"column, put quotes around any cell that holds a {separator!r}, and remove any "
-                f"spare {separator!r}."
-            )
+    if not columns[width - 1].where(str.strip).all():
+        long |= counts > max(named, counts.min())
+    if long.any():
+        raise ValueError(
+            f"line {columns[0].lines[long][0]} has {counts[long][0]} cells, but the header names "
+            f"{width}. Name every column, put quotes around any cell that holds a {separator!r}, "
+            f"and remove any spare {separator!r}."
+        )
 
 
-def _filled_width(row: list[str]) -> int:
-    return max(place for place, cell in enumerate(row, 1) if cell.strip())
-
-
-def _without_footer(rows: list[Row], width: int, notes: list[str]) -> list[Row]:
+def _without_footer(
+    columns: list[Column], rows: np.ndarray, width: int, notes: list[str]
+) -> np.ndarray:
     """Drop the last rows while they are lone remarks, or start with a word such as "Total"."""
-    end = len(rows)
+    end, starts = len(rows), []
     while end > 1:
-        filled = [cell for cell in rows[end - 1][1] if cell.strip()]
+        filled = list(filter(str.strip, (c.cells[rows[end - 1]].decode() for c in columns)))
         is_total = _TOTAL.fullmatch(key(filled[0])) and not any(
-            filled[0] in row for _, row in rows[: end - 1]
+            filled[0].encode() in column.cells[: rows[end - 1]] for column in columns
         )
         if not is_total and not len(filled) == 1 < width:
             break
         end -= 1
-    if footer := rows[end:]:
-        starts = listed(next(filter(str.strip, row)) for _, row in footer)
-        notes.append(
-            f"Skipped {on_lines([line for line, _ in footer])}, under the table: {starts}."
-        )
+        starts.append(filled[0])
+    if starts:
+        lines = on_lines(columns[0].lines[rows[end:]])
+        notes.append(f"Skipped {lines}, under the table: {listed(reversed(starts))}.")
     return rows[:end]
