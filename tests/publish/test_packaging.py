@@ -1,5 +1,6 @@
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from books import REPOSITORY, run, snapshot, succeeds
@@ -22,8 +23,12 @@ def test_the_wheel_carries_the_book(installed, tmp_path):
     where = "from simplexbook.publish.book import own_book; print(own_book().root)"
     assert str(installed) in run(sys.executable, "-c", where, cwd=tmp_path, env=env).stdout
     succeeds(run(sys.executable, "-m", "simplexbook", "init", ".", cwd=tmp_path, env=env))
-    sources = Book(REPOSITORY).files()
-    assert snapshot(tmp_path) == {f.relative_to(REPOSITORY): f.read_bytes() for f in sources}
+    sources = {f.relative_to(REPOSITORY): f.read_bytes() for f in Book(REPOSITORY).files()}
+    copied, settings = snapshot(tmp_path), Path("_config.yml")
+    _, own_id, copied[settings] = copied[settings].split(b"\n", 2)
+    assert own_id.startswith(b"id: ")
+    assert set(copied) == set(sources)
+    assert [path for path in sources if copied[path] != sources[path]] == []
 
 
 def test_the_wheel_carries_every_file_of_the_package(installed):

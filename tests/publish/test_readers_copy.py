@@ -7,7 +7,7 @@ from simplexbook.publish.book import Book
 from simplexbook.publish.readers_copy import NAME, readers_copy
 
 NAMED = ["data/lavas.csv", "my photo.png", "helpers.py", "weights.npy", "tools/fit.py"]
-UNNAMED = ["data/marks.csv", "grades.csv", "lavas.csv.bak", "exam.py", "old-lavas.csv"]
+UNNAMED = ["data/marks.csv", "grades.csv", "lavas.csv.old", "exam.py", "old-lavas.csv"]
 
 
 def test_it_holds_only_the_files_that_a_page_names(tmp_path, capsys):
