@@ -135,7 +135,7 @@ def test_a_failed_download_is_retried_behind_a_bar_with_its_size(browser, small_
         box.says("could not be downloaded")
         box.button("Try again").click()
         expect(box.whole.get_by_role("progressbar")).to_be_visible()
-        expect(box.whole.locator(".answer-loading")).to_contain_text(" MB")
+        expect(box.whole.locator(".answer-loading:visible")).to_contain_text(" MB")
         assert box.answer("2/3") == "right"
         expect(box.whole.get_by_role("progressbar")).to_be_hidden()
 

@@ -49,7 +49,7 @@ def press(page, name):
 
 
 def has_verdict(page, verdict):
-    status = page.locator("article").get_by_role("status").first
+    status = page.locator("article .answer-status").first
     expect(status).to_have_attribute("data-verdict", verdict, timeout=PATIENCE)
     return status
 
@@ -90,7 +90,7 @@ def test_a_reader_takes_their_own_road_through_a_derivation(visit, book):
 def test_practice_from_a_file_says_how_to_serve_the_book(visit, book):
     page = visit(book).open("chapters/first.html")
     press(page, "Try it yourself")
-    expect(page.locator("article").get_by_role("status")).to_contain_text("serve")
+    expect(page.locator("article .answer-status")).to_contain_text("serve")
 
 
 def test_the_scratchpad_checks_each_line_and_exports_the_chain(visit, book):

@@ -15,6 +15,10 @@ PHONE_HEIGHT_UNDER_THE_HEADER = 844 - 56
 TOO_WIDE = (
     "(all, slack) => all.filter(b => b.scrollWidth > b.clientWidth + slack).map(b => b.innerText)"
 )
+OFF_ITS_STAGE = """all => all.filter(svg => {
+    const [own, stage] = [svg, svg.parentElement].map(box => box.getBoundingClientRect());
+    return Math.abs(own.left - stage.left) > 1;
+}).length"""
 SOLVED_BY_A_CHAIN = ".solution .cell:has(.derivation):not(:has(.output.stream))"
 STRAY_MARKS = """all => all.map(formula => [formula, formula.nextSibling])
     .filter(([, next]) => /^[.,;:]/.test(next?.data ?? ""))
@@ -45,7 +49,7 @@ ONE_TOKEN_OF_EACH_COLOUR = """all => {
         key.push(token.textContent.trim().length > 1);  // axe passes over a lone character
         return seen.size === seen.add(key.join()).size;
     });
-    repeated.forEach(token => token.replaceWith(token.textContent));
+    repeated.forEach(token => token.replaceWith(...token.childNodes));
 }"""
 
 # The other rules read only the markup, which is the same on a desktop.
@@ -92,6 +96,7 @@ def test_on_a_dark_phone_it_fits_and_is_accessible(visit, site, path):
     assert page.locator("article p span.math:visible").evaluate_all(STRAY_MARKS) == []
     for figure in page.locator(".sbf-figure").all():
         assert figure.bounding_box()["height"] <= PHONE_HEIGHT_UNDER_THE_HEADER
+    assert page.locator(".sbf-stage > svg").evaluate_all(OFF_ITS_STAGE) == 0
     assert page.locator(".pst-scrollable-table-container").evaluate_all(TOO_WIDE, 0) == []
     assert serious_findings(page, runOnly=RULES_OF_COLOUR_AND_WIDTH) == []
 

@@ -52,7 +52,7 @@ function addPlane(figure, model) {
     title: "Class probabilities",
     description: "Points of three classes, in a shading that fades away from them.",
     // A finger needs room to add points.
-    phoneHeight: 290,
+    phoneHeight: 260,
   });
   const chances = (latentAt) => (point) => roughChances(latentAt(point));
   addClassShading(panel, { chances: () => chances(model()), dependsOn: MODEL_TRAITS });
