@@ -110,3 +110,8 @@ def test_an_equation_in_a_count_is_not_called_a_false_identity():
     working = "k/t = (n - k)/(1 - t)\nt = k/n"
     assert check_working(working, "0 < t < 1; 0 ≤ k ≤ n").verdict != "wrong"
     assert check_working(working, "0 < t < 1; 0 < k < n").verdict == "right"
+
+
+def test_a_call_that_is_transposed_in_brackets_is_a_vector():
+    assert check_working("χ(u) (χ(v))ᵀ = χ(v) (χ(u))ᵀ", "u, v ∈ R^K").verdict != "right"
+    assert check_working("(χ(u))ᵀ B χ(v) = tr(B χ(v) (χ(u))ᵀ)").proved

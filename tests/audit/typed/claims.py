@@ -5,7 +5,7 @@
 | `a*b`, `a % b`, `a.T`, `a.I`, `a[j, k]` | a product, ⊙, a transpose, an inverse, an entry |
 | `F = …`, `f = lambda z: …` | a definition |
 | `g(a)`, `dg(a)`, `L = depends(z)` | unspecified functions: of each entry, or of all of z |
-| `psi(u)` | an unspecified vector, each entry of which depends on all of u |
+| `chi(u)` | an unspecified vector, each entry of which depends on all of u |
 | `given(j != k)`, `independent()` | other givens, beside those in `letters.py` |
 | `above(s*s == s)`, `root(s=0)` | an equation that is supposed, and one of its solutions |
 | the last statement | the claim |

@@ -333,19 +333,19 @@ relu(s+x) == relu(s)+relu(x)
 binom(K+1, k) == binom(K, k)+1
 """
 MAPS = """
-psi(u).T*psi(v) == psi(v).T*psi(u)
-norm(psi(u)-psi(v))**2 == psi(u).T*psi(u)-2*psi(u).T*psi(v)+psi(v).T*psi(v)
-(V1.T*psi(u))**2 == V1.T*psi(u)*psi(u).T*V1
-grad(z.T*M1*psi(u), z) == M1*psi(u)
-psi(u).T*M1*psi(v) == tr(M1*psi(v)*psi(u).T)
-Sum(i, beta[i]*psi(Z[i]).T*psi(u)) == psi(u).T*Sum(i, beta[i]*psi(Z[i]))
-psi(u).T*psi(u) >= 0
+chi(u).T*chi(v) == chi(v).T*chi(u)
+norm(chi(u)-chi(v))**2 == chi(u).T*chi(u)-2*chi(u).T*chi(v)+chi(v).T*chi(v)
+(V1.T*chi(u))**2 == V1.T*chi(u)*chi(u).T*V1
+grad(z.T*M1*chi(u), z) == M1*chi(u)
+chi(u).T*M1*chi(v) == tr(M1*chi(v)*chi(u).T)
+Sum(i, beta[i]*chi(Z[i]).T*chi(u)) == chi(u).T*Sum(i, beta[i]*chi(Z[i]))
+chi(u).T*chi(u) >= 0
 # Traps
-psi(u).T*v == psi(v).T*u
-psi(Z[i]).T*u == psi(Z[m]).T*u
-psi(A[j]).T*u == psi(A.T[j]).T*u
-grad(z.T*psi(z), z) == psi(z)
-psi(u)*psi(v).T == psi(v)*psi(u).T
+chi(u).T*v == chi(v).T*u
+chi(Z[i]).T*u == chi(Z[m]).T*u
+chi(A[j]).T*u == chi(A.T[j]).T*u
+grad(z.T*chi(z), z) == chi(z)
+chi(u)*chi(v).T == chi(v)*chi(u).T
 """
 
 FAMILIES = {

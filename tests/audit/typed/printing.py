@@ -21,7 +21,7 @@ _CALLS = {
     "abs": (_ATOM, r"\left|$0\right|", "abs($0)"),
     "sigma": (_POWER, r"\sigma($0)", "σ($0)"),
     "g": (_POWER, "g($0)", "g($0)"),
-    "psi": (_POWER, r"\psi($0)", "ψ($0)"),
+    "chi": (_POWER, r"\chi($0)", "χ($0)"),
     "dg": (_POWER, "g'($0)", "g'($0)"),
     "norm": (_ATOM, r"\left\|$0\right\|", "‖$0‖"),
     "norm1": (_POWER, r"\left\|$0\right\|_1", "‖$0‖_1"),

@@ -39,7 +39,7 @@ FUNCTIONS = {
     "relu": lambda a: (a + abs(a)) / 2,
     "g": lambda a: a**3 / 7 - a * a / 3 + np.exp(a / 5),
     "dg": lambda a: 3 * a * a / 7 - 2 * a / 3 + np.exp(a / 5) / 5,
-    "psi": lambda a: np.exp(np.cumsum(a)[::-1].reshape(a.shape) / 9) + a * a.sum() / 5,
+    "chi": lambda a: np.exp(np.cumsum(a)[::-1].reshape(a.shape) / 9) + a * a.sum() / 5,
     "depends": lambda a: matrix(np.exp(np.cumsum(a) / 9).sum() + (a * a).sum() ** 2 / 30),
     "max": lambda a, b: np.maximum(*alike(a, b)),
     "tr": lambda a: matrix(mx.square(a).trace()),

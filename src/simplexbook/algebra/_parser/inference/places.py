@@ -8,9 +8,16 @@ BEFORE_OPERAND = re.compile(r"(?:\^\{?(?:T|\\top|\\mathsf\{T\})\}?\}?|['′⊙]|
 AS_A_NUMBER = re.compile(r"(?:/\s*\(?\d?\s*|\}\s*\{\d?\s*|frac\s*\d\s*\{?|(?:log|ln|sqrt)\s*|√)$")
 
 
+def _after_its_brackets(use: Use) -> str:
+    """The text after a use, and after any brackets that hold nothing else, as in `(φ(x))ᵀ`."""
+    rest = rest_after(use)
+    is_alone = use.arguments is not None and re.search(r"(?<![\w}])\($", use.before)
+    return rest.removeprefix(")") if is_alone else rest
+
+
 def is_an_array(use: Use) -> bool:
     """Whether it is transposed, comes after a transpose or ⊙, or has a norm."""
-    is_transposed = use.is_transposed or TRANSPOSE.match(rest_after(use))
+    is_transposed = use.is_transposed or TRANSPOSE.match(_after_its_brackets(use))
     is_in_bars = re.match(r"‖|\\\|", rest_after(use)) and re.search(r"(?:‖|\\\|)$", use.before)
     return bool(is_transposed or is_in_bars or BEFORE_OPERAND.search(use.before))
 
