@@ -32,6 +32,7 @@ from ._parser.working import Statement, read_statements, relation
 from ._patterns import find_pattern
 from ._portable import from_data, to_data
 from ._ranges import stated, stated_for, that_apply
+from ._remembered import once
 from ._search.fingerprints import fingerprints
 from ._typesetter.layout import Line, html_given, html_text, latex_row, wrapping_math
 from ._typesetter.notation import LATEX, PLAIN
@@ -109,6 +110,7 @@ __all__ = [
     "latex_row",
     "lower",
     "minus_refusal",
+    "once",
     "preview",
     "read_declarations",
     "read_expression",

@@ -1,7 +1,7 @@
 """Compare two lines of working, and say why they differ."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import partial
 from typing import NamedTuple
 
 import sympy as sp
@@ -12,6 +12,7 @@ from simplexbook.algebra._api import (
     Outcome,
     check,
     counterexample,
+    once,
     rounding,
     where_they_agree,
 )
@@ -36,14 +37,11 @@ class Chain(NamedTuple):
     def compare(self, n: int, before: int, follows: bool = False) -> Outcome:
         """Check formula `n` against formula `before`. `follows` is as in the algebra's `check`."""
         exprs = tuple(self.exprs[: n + 1])
-        if known := _outcomes(exprs, before, tuple(self.given), follows):
-            return known[0]
-        outcome = check(
-            exprs[n], exprs[before], self.given, exprs[:n], is_answer=True, follows=follows
+        decide = partial(
+            check, exprs[n], exprs[before], self.given, exprs[:n], is_answer=True, follows=follows
         )
-        if not outcome.stopped:
-            known.append(outcome)
-        return finished(outcome)
+        # So adding a line does not even read an earlier step again.
+        return finished(once((Chain, exprs, before, tuple(self.given), follows), decide))
 
     def against_problem(self, n: int, follows: bool = False) -> Outcome:
         """Check formula `n` against the first, with no other formula to narrow their ranges."""
@@ -94,12 +92,6 @@ class Chain(NamedTuple):
             return outcome
         simpler = check(line, solution, self.given, is_answer=True)
         return simpler if simpler.verdict == outcome.verdict else outcome
-
-
-@lru_cache(maxsize=4096)
-def _outcomes(*step: object) -> list[Outcome]:
-    """A cache, so that adding a line rechecks no earlier one. It is empty for a new step."""
-    return []
 
 
 def example_note(outcome: Outcome, names: Sequence[str]) -> Note:
