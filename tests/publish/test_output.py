@@ -96,6 +96,13 @@ def test_each_change_by_hand_is_moved_aside(put, site, capsys):
     assert "html-kept-2" in capsys.readouterr().out
 
 
+def test_content_is_put_as_a_file_that_holds_it_is(put, site):
+    put({"deep/a": "1", "b": "1"})
+    put_files(site, {"deep/a": b"2", "b": site / "b"}, inputs="second")
+    assert held(site) == {"deep/a": "2", "b": "1"}
+    assert is_current(site, "second")
+
+
 def test_a_part_replaces_only_itself(put, site):
     put({"labs/one": "1", "labs.html": "1"})
     put({"labs/two": "2"}, replacing=["labs"])

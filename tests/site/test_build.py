@@ -188,10 +188,12 @@ def test_the_site_cannot_go_among_the_chapters(root):
         ("_toc.yml", "root: ../elsewhere", "outside the book's folder"),
         ("_config.yml", "title: [", "_config.yml cannot be read"),
         ("_config.yml", "", "_config.yml cannot be read"),
+        ("_config.yml", "title: 2026-13-01", "_config.yml cannot be read: month"),
+        ("_toc.yml", "root: chapters/a  # Données", "_toc.yml cannot be read: 'utf-8'"),
     ],
 )
 def test_a_damaged_source_is_named(root, name, content, message):
     write_book(root, a=[text("# A")])
-    (root / name).write_text(content)
+    (root / name).write_text(content, encoding="latin-1")
     with pytest.raises(PublishError, match=message):
         build_site(Book(root), root / "_build")

@@ -20,7 +20,7 @@ from simplexbook.publish.notebooks.tags import with_tags
 from simplexbook.publish.site.build import build_site
 from simplexbook.publish.site.live import LiveSite
 from simplexbook.publish.site.serve import open_server
-from simplexbook.publish.site.typeset import Typesetter
+from simplexbook.publish.site.typeset import open_typesetter
 
 CHAPTER = "chapters/01-least-squares"
 IMPORTS = "from simplexbook.exercises import Number as N, solution\nfrom sympy import Number"
@@ -95,7 +95,7 @@ def test_a_dropped_chapter_is_noted_once(tmp_path, capsys):
 
 def _save_and_compare(root, scratch):
     first, second = root / "chapters/a.ipynb", root / "chapters/b.ipynb"
-    with Typesetter.within(scratch) as typesetter:
+    with open_typesetter() as typesetter:
         live = LiveSite(root, root / "_build", typesetter)
         build_site(live.book, live.out, trust_stored=True, python=False, typesetter=typesetter)
         for name in ("a.ipynb~", "4913", "#a.md#", ".a.swp", "Untitled.ipynb"):

@@ -3,8 +3,7 @@
 The site has an index for each chapter, `_static/cells/<docname>.json`::
 
     {"cells": [CELL, ...],          one for each code cell, in order
-     "folder": "03.values/",        where the files lie, from the index's address
-     "sizes": {FILE: bytes}}
+     "folder": "03.values/"}        where the files lie, from the index's address
 
     CELL = {"key": "267a3e44", "number": 5, "source": "...",
             "private": false,       true for an answer, a solution, or an exercise (with no source)

@@ -4,16 +4,16 @@ import os
 import re
 import secrets
 import shutil
-import tempfile
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import yaml
 from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
 
 from .errors import PublishError
-from .files import visible_files, write_whole
+from .files import scratch_folder, visible_files, write_whole
 
 PACKAGE = Path(__file__).resolve().parents[1]
 PAGE_SUFFIXES = (".ipynb", ".md", ".rst")
@@ -44,7 +44,7 @@ class Book:
         """The pages that the table of contents lists, in reading order."""
         try:
             contents = parse_toc_yaml(self.root / "_toc.yml")
-        except (MalformedError, yaml.YAMLError) as error:
+        except (MalformedError, ValueError, yaml.YAMLError) as error:
             raise PublishError(f"_toc.yml cannot be read: {error}") from error
         if contents.globs():
             raise PublishError("_toc.yml has a `glob` entry: list each page as a `file`")
@@ -68,9 +68,19 @@ class Book:
         contents = [path for path in contents if not _OF_AN_EDITOR.fullmatch(path.name)]
         return sorted({*settings, *notices, *self.pages, *contents})
 
-    def setting(self, key: str) -> str:
-        """A top-level text in `_config.yml`, such as the title. It is empty if there is none."""
-        return str(yaml.safe_load((self.root / "_config.yml").read_bytes()).get(key) or "")
+    def settings(self) -> Any:
+        """What `_config.yml` holds, read afresh."""
+        try:
+            return yaml.safe_load((self.root / "_config.yml").read_bytes())
+        except (ValueError, yaml.YAMLError) as error:
+            raise PublishError(f"_config.yml cannot be read: {error}") from error
+
+    def setting(self, *keys: str) -> str:
+        """The text under these nested keys, such as "repository" and "url", if there is one."""
+        value = self.settings()
+        for key in keys:
+            value = (value or {}).get(key)
+        return str(value or "")
 
     def name_of(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
@@ -100,7 +110,7 @@ def start_book(folder: Path) -> list[Path]:
 
     The pages on writing go into `manual/`, for the author alone.
     """
-    settings = yaml.safe_load((own_book().root / "_config.yml").read_bytes())
+    settings = own_book().settings()
     for key in ("title", "author", "execute"):
         del settings[key]
     settings["html"].pop("extra_footer", None)
@@ -110,11 +120,11 @@ def start_book(folder: Path) -> list[Path]:
         page, copy = own_book().root / "course" / f"{name}.md", folder / "manual" / f"{name}.md"
         if page.is_file() and not os.path.lexists(copy):
             write_whole(copy, page.read_bytes())
-    with tempfile.TemporaryDirectory(prefix="simplexbook-") as scratch:
+    with scratch_folder() as scratch:
         shutil.copytree(PACKAGE / "publish" / "empty", scratch, dirs_exist_ok=True)
         text = _NEW_SETTINGS + yaml.safe_dump(settings, sort_keys=False)
-        Path(scratch, "_config.yml").write_text(text, encoding="utf-8")
-        return Book(Path(scratch)).copy_to(folder)
+        (scratch / "_config.yml").write_text(text, encoding="utf-8")
+        return Book(scratch).copy_to(folder)
 
 
 def give_id(folder: Path) -> None:

@@ -1,5 +1,6 @@
 """Failures that a command reports in words, without a traceback."""
 
+import re
 from importlib.util import find_spec
 
 _SITE = (
@@ -23,6 +24,11 @@ _EXTRAS = {
 
 class PublishError(Exception):
     """Something that the user can mend. The message says what."""
+
+
+def uncoloured(text: str) -> str:
+    """`text` without a terminal's colour codes."""
+    return re.sub(r"\x1b\[[0-9;]*m", "", text)
 
 
 def require_extra(extra: str) -> None:

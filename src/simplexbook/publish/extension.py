@@ -7,7 +7,7 @@ from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 _PARTS = """answers assets boxes cells derivations summaries figures glossary reading references
-running search self_checks"""
+running search self_checks weight"""
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:

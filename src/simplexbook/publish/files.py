@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -29,6 +31,12 @@ def digest_files(paths: Iterable[Path], root: Path) -> str:
 def digest_file(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="simplexbook-", ignore_cleanup_errors=True) as name:
+        yield Path(name).resolve()
 
 
 def write_whole(path: Path, content: bytes) -> None:

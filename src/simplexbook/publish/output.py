@@ -1,5 +1,6 @@
 """The build folder: where a build may write, one at a time, and how its result is put in place."""
 
+import hashlib
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,6 +17,8 @@ from .files import digest_file
 from .ledger import LEDGER, OLD_STAMP, Ledger, checksum_of, is_built, read_ledger
 
 OUTPUTS = ".outputs"
+# For each path in a folder, the file to copy there, or its content.
+Files = Mapping[str, Path | bytes]
 
 
 def check_destination(book: Book, target: Path) -> None:
@@ -56,7 +59,7 @@ def one_build_at_a_time(out: Path) -> Iterator[None]:
 
 
 def put_files(
-    folder: Path, files: Mapping[str, Path], *, replacing: Sequence[str] = (".",), inputs: str = ""
+    folder: Path, files: Files, *, replacing: Sequence[str] = (".",), inputs: str = ""
 ) -> None:
     """Copy `files` to those paths in `folder`, in place of what builds put under `replacing`.
 
@@ -65,7 +68,7 @@ def put_files(
     into place. When the whole folder is replaced, its ledger records `inputs`.
     """
     ledger = read_ledger(folder)
-    wanted = {name: digest_file(source) for name, source in files.items()}
+    wanted = {name: _checksum(source) for name, source in files.items()}
     stale = [
         name
         for name in ledger.checksums
@@ -127,7 +130,7 @@ def _staging(folder: Path) -> Path:
 
 
 @contextmanager
-def _staged(folder: Path, files: Mapping[str, Path]) -> Iterator[Path]:
+def _staged(folder: Path, files: Files) -> Iterator[Path]:
     staging, is_new = _staging(folder), not folder.exists()
     shutil.rmtree(staging, ignore_errors=True)
     try:
@@ -141,10 +144,17 @@ def _staged(folder: Path, files: Mapping[str, Path]) -> Iterator[Path]:
                 folder.rmdir()
 
 
-def copy_files(files: Mapping[str, Path], folder: Path) -> None:
+def copy_files(files: Files, folder: Path) -> None:
     for name, source in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, folder / name)
+        if isinstance(source, bytes):
+            (folder / name).write_bytes(source)
+        else:
+            shutil.copyfile(source, folder / name)
+
+
+def _checksum(source: Path | bytes) -> str:
+    return hashlib.sha256(source).hexdigest() if isinstance(source, bytes) else digest_file(source)
 
 
 def _set_aside(folder: Path, names: list[str]) -> None:

@@ -2,8 +2,6 @@
 
 import asyncio
 import os
-import re
-import tempfile
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -17,7 +15,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
-from ..errors import PublishError
+from ..errors import PublishError, uncoloured
+from ..files import scratch_folder
 from ..progress import Board
 from .files import code_cells, role_of
 from .kernels import with_own_ports
@@ -28,7 +27,6 @@ from .records import Record, read_log
 SECONDS_TO_START = 300
 # A chapter's kernel takes about half a gigabyte, and a shared hub has more cores than memory.
 _MOST_KERNELS = 4
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 @dataclass(frozen=True)
@@ -76,17 +74,17 @@ async def _execute_one(run: Run, board: Board) -> None:
         cell.outputs, cell.execution_count = [], None
     total = len(run.notebook.cells)
     board.show(run.label, f"{run.path.stem}, starting")
-    with tempfile.TemporaryDirectory(prefix="simplexbook-") as recorded:
+    with scratch_folder() as recorded:
         async with _kernel(run) as client:
             assert client.kc
-            request = client.kc.execute(starter(Path(recorded)), silent=True)
+            request = client.kc.execute(starter(recorded), silent=True)
             await client.async_wait_for_reply(request)
             for index in range(total):
                 board.show(run.label, f"{run.path.stem}, cell {index + 1} of {total}")
                 await _execute_cell(client, index, run.path)
-        records = read_log(run.notebook, Path(recorded))
+        records = read_log(run.notebook, recorded)
         store_plan(run.notebook, records)
-        run.keep_values(records, Path(recorded))
+        run.keep_values(records, recorded)
     run.when_done()
     board.finish(run.label)
 
@@ -96,7 +94,7 @@ async def _kernel(run: Run) -> AsyncIterator[NotebookClient]:
     manager = _manager()
     client = NotebookClient(run.notebook, manager, record_timing=False)
     client.reset_execution_trackers()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+    with scratch_folder() as profile:
         try:
             await _start(client, manager, run.path, profile)
             yield client
@@ -110,7 +108,7 @@ async def _kernel(run: Run) -> AsyncIterator[NotebookClient]:
 
 
 async def _start(
-    client: NotebookClient, manager: AsyncKernelManager, path: Path, profile: str
+    client: NotebookClient, manager: AsyncKernelManager, path: Path, profile: Path
 ) -> None:
     try:
         await client.async_start_new_kernel(cwd=str(path.parent), env=_environment(profile))
@@ -135,13 +133,13 @@ def _manager() -> AsyncKernelManager:
     return with_own_ports(manager, SECONDS_TO_START)
 
 
-def _environment(profile: str) -> dict[str, str]:
+def _environment(profile: Path) -> dict[str, str]:
     """A kernel's environment: ours, without the user's IPython profile or Matplotlib back end.
 
     BLAS gets one thread, since its idle threads spin and would slow the other kernels.
     """
     inline = "module://matplotlib_inline.backend_inline"
-    return {"OMP_NUM_THREADS": "1", **os.environ, "IPYTHONDIR": profile, "MPLBACKEND": inline}
+    return {"OMP_NUM_THREADS": "1", **os.environ, "IPYTHONDIR": str(profile), "MPLBACKEND": inline}
 
 
 async def _execute_cell(client: NotebookClient, index: int, path: Path) -> None:
@@ -151,7 +149,7 @@ async def _execute_cell(client: NotebookClient, index: int, path: Path) -> None:
         await client.async_execute_cell(cell, index, execution_count=client.code_cells_executed + 1)
     except CellExecutionError as error:
         lines = [line for output in cell.outputs for line in output.get("traceback", [])]
-        trace = _COLOUR.sub("", "\n".join(lines))
+        trace = uncoloured("\n".join(lines))
         raise PublishError(f"{place} failed with {error.ename}:\n\n{trace}") from error
     except DeadKernelError as error:
         # nbclient takes any cancellation for the kernel's death.

@@ -70,8 +70,9 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def has_tag(cell: NotebookNode, tag: str) -> bool:
-    return tag in cell.metadata.get("tags", [])
+def has_tag(cell: NotebookNode, *tags: str) -> bool:
+    """Whether the cell has any of these."""
+    return any(tag in cell.metadata.get("tags", []) for tag in tags)
 
 
 def shown_source(cell: NotebookNode) -> str:
@@ -106,7 +107,7 @@ def set_folds(cell: NotebookNode) -> None:
     if has_tag(cell, "solution"):
         cell.metadata.collapsed = True
         cell.metadata.jupyter = {"outputs_hidden": True, "source_hidden": True}
-    elif has_tag(cell, "hide-input") or has_tag(cell, "exercise"):
+    elif has_tag(cell, "hide-input", "exercise"):
         cell.metadata.jupyter = {"source_hidden": True}
 
 

@@ -61,7 +61,7 @@ def declared_numbers(notebook: NotebookNode) -> Iterator[tuple[int, str]]:
     trees = list(map(_tree, notebook.cells))
     names = _imported(trees)
     for place, tree in enumerate(trees, 1):
-        if any(has_tag(notebook.cells[place - 1], tag) for tag in _ROLES - {"exercise"}):
+        if has_tag(notebook.cells[place - 1], *_ROLES - {"exercise"}):
             continue
         for statement in (s for s in tree.body if isinstance(s, ast.Expr | ast.Assign | ast.With)):
             for call in _declarations(statement, names):

@@ -1,6 +1,5 @@
 """The book as one PDF: the site's pages, bound into one document and printed by Chromium."""
 
-import tempfile
 from pathlib import Path
 
 from ..book import Book
@@ -30,10 +29,7 @@ def build_pdf(book: Book, out: Path, *, trust_stored: bool = False) -> Path:
 def _print_if_stale(book: Book, site: Path, folder: Path) -> None:
     """The PDF is made from the site alone, so it has the same inputs."""
     inputs = read_ledger(site).inputs
-    if is_current(folder, inputs):
-        return
-    with tempfile.TemporaryDirectory(prefix="simplexbook-") as scratch:
-        pdf = Path(scratch, FILE_NAME)
-        pdf.write_bytes(print_book(book, site))
+    if not is_current(folder, inputs):
+        pdf = print_book(book, site)
         refuse_edited(folder, [FILE_NAME])
         put_files(folder, {FILE_NAME: pdf}, inputs=inputs)

@@ -5,7 +5,6 @@ Page numbers are known only after printing, so the contents are printed a second
 
 import io
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
@@ -21,6 +20,7 @@ from pypdf.generic import Fit, IndirectObject, NameObject
 from ..book import Book
 from ..browser import chromium
 from ..errors import PublishError
+from ..files import scratch_folder
 from ..ledger import built_files
 from ..output import copy_files
 from ..progress import Progress
@@ -78,8 +78,7 @@ def print_book(book: Book, site: Path) -> bytes:
 @contextmanager
 def _served(document: Document, site: Path) -> Iterator[str]:
     """The document's address. A Chromium that came as a snap could not open it as a file."""
-    with tempfile.TemporaryDirectory(prefix="simplexbook-") as scratch:
-        root = Path(scratch)
+    with scratch_folder() as root:
         copy_files(built_files(site), root)
         shutil.copytree(STATIC, root / "_print")
         for pattern in _FONTS:

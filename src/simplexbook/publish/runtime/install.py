@@ -3,16 +3,15 @@
 import io
 import json
 import re
-import shutil
-import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
 from ..book import PACKAGE
 from ..errors import PublishError
-from ..files import visible_files
+from ..files import scratch_folder, visible_files
 from ..ledger import built_files, files_in
-from ..output import copy_files, put_files
+from ..output import put_files
 from .store import HERE, fill, is_filled, store_folder, write_part
 
 FOLDER = Path("_static", "python")
@@ -42,16 +41,13 @@ def install(site: Path) -> None:
         print(f"Preparing Python for the browser, once, in {store}", flush=True)
         fill(store)
         print("Python for the browser is ready", flush=True)
-    with tempfile.TemporaryDirectory(prefix="simplexbook-") as scratch:
-        folder = Path(scratch)
-        copy_files(built_files(store), folder)
-        shutil.copytree(HERE / "licences", folder / "licences", dirs_exist_ok=True)
-        write_part(folder, "simplexbook.zip", _our_python())
-        write_part(folder, "worker.mjs", (HERE / "inside" / "worker.mjs").read_bytes())
-        (folder / MANIFEST.name).write_text(json.dumps(_manifest(folder)), encoding="ascii")
-        place = FOLDER.as_posix()
-        files = {f"{place}/{name}": path for name, path in files_in(folder).items()}
-        put_files(site, files, replacing=[place])
+    with scratch_folder() as ours:
+        write_part(ours, "simplexbook.zip", _our_python())
+        write_part(ours, "worker.mjs", (HERE / "inside" / "worker.mjs").read_bytes())
+        files = built_files(store) | files_in(ours)
+        files |= {f"licences/{path.name}": path for path in visible_files(HERE / "licences")}
+        place, contents = FOLDER.as_posix(), files | {MANIFEST.name: _manifest(files.values())}
+        put_files(site, {f"{place}/{n}": one for n, one in contents.items()}, replacing=[place])
 
 
 def _our_python() -> bytes:
@@ -65,8 +61,10 @@ def _our_python() -> bytes:
     return content.getvalue()
 
 
-def _manifest(folder: Path) -> list[dict[str, str | int]]:
-    return [
+def _manifest(files: Iterable[Path]) -> bytes:
+    parts = [
         {"name": part.name.rsplit(".", 2)[0], "file": part.name, "bytes": part.stat().st_size}
-        for part in sorted(folder.glob("*.bin"))
+        for part in sorted(files, key=lambda file: file.name)
+        if part.suffix == ".bin"
     ]
+    return json.dumps(parts).encode()

@@ -15,8 +15,9 @@ from sphinx.util import logging
 from ..book import Book
 from ..files import write_whole
 from .assets import STATIC
-from .derivations import marks_in, shown_derivations
+from .derivations import shown_derivations
 from .exercises import anchor_of, exercises_on
+from .markup import marks_in, raw_html
 
 RUN_IT = "chapters/run-it"
 
@@ -118,7 +119,7 @@ def _place_progress(app: Sphinx, doctree: nodes.document) -> None:
     for part in ("chapters", "review", "file"):
         for mark in marks_in(doctree, f"progress: {part}"):
             place = f'<div data-progress="{part}">{_NO_PROGRESS * (part == "chapters")}</div>'
-            mark.replace_self(nodes.raw("", place, format="html"))
+            mark.replace_self(raw_html(place))
             app.env.metadata[app.env.docname][_OVERVIEW] = True
 
 

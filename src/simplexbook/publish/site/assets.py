@@ -1,11 +1,9 @@
 """The site's own styles and scripts, and the part of MathJax that its pages load."""
 
-import re
 import shutil
 from html import escape
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from sphinx.application import Sphinx
@@ -21,14 +19,6 @@ _MATHJAX_FONTS = "output/chtml/fonts/woff-v2"
 
 # Jupyter Book gives its own address to a book that names none.
 _NO_ADDRESS = (None, "", "https://github.com/executablebooks/jupyter-book")
-
-# A rule for an icon, for a terminal's colour, or for one of Bootstrap's utility classes.
-_OPTIONAL_RULE = re.compile(
-    rb"(?<=[{}])\s*(?:(?:\.fa-[\w-]+:before|div\.highlight \.-Color[^{},]*)[,\s]*)+\{[^{}]*\}"
-    rb"|(?<=[{}])\.[\w-]+\{[^{}]*!important\}"
-)
-# Names, punctuation and spaces, which have the colour of plain text.
-_PLAIN_TOKEN = re.compile(r'<span class="[npw]">([^<]*)</span>')
 
 _INDEX = """<!DOCTYPE html>
 <html lang="{language}">
@@ -58,8 +48,6 @@ def _launch_only_from_a_repository(app: Sphinx, config: Config) -> None:
 def _finish_site(app: Sphinx, error: Exception | None) -> None:
     if error is None and app.builder.format == "html":
         copy_mathjax(Path(app.outdir, "_static", "mathjax"))
-        _lighten_theme(Path(app.outdir, "_static"))
-        _drop_unused_rules(Path(app.outdir))
         if app.config.root_doc != "index":
             Path(app.outdir, "index.html").write_text(_index_page(app.config), encoding="utf-8")
 
@@ -68,32 +56,6 @@ def copy_mathjax(target: Path) -> None:
     source = Path(str(files("sphinx-mathjax-offline")), "static", "mathjax")
     shutil.copytree(source / _MATHJAX_FONTS, target / _MATHJAX_FONTS, dirs_exist_ok=True)
     shutil.copyfile(source / _MATHJAX_SCRIPT, target / _MATHJAX_SCRIPT)
-
-
-def _lighten_theme(static: Path) -> None:
-    """Empty the theme's 1.5 MB icon script. Its font draws the same icons."""
-    icons = static / "scripts" / "fontawesome.js"
-    if icons.exists():
-        icons.write_bytes(b"")
-        icons.with_suffix(".js.map").unlink(missing_ok=True)
-
-
-def _drop_unused_rules(site: Path) -> None:
-    users = [*site.rglob("*.html"), *site.rglob("*.js")]
-    used = {name for file in users for name in re.findall(rb"[\w-]+", file.read_bytes())}
-
-    def if_used(rule: re.Match[bytes]) -> bytes:
-        classes = re.findall(rb"(?<!div)\.([\w-]+)", rule[0].partition(b"{")[0])
-        return rule[0] if used.intersection(classes) else b""
-
-    static = site / "_static"
-    for sheet in [*static.glob("styles/pydata-*.css"), *static.glob("mystnb.*.css")]:
-        sheet.write_bytes(_OPTIONAL_RULE.sub(if_used, sheet.read_bytes()))
-
-
-def _lighten_code(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
-    if "body" in context:
-        context["body"] = _PLAIN_TOKEN.sub(r"\1", context["body"])
 
 
 def _index_page(config: Config) -> str:
@@ -111,6 +73,4 @@ def setup(app: Sphinx) -> None:
     app.add_js_file("page.js", loading_method="defer", priority=600)
     app.connect("config-inited", _configure)
     app.connect("config-inited", _launch_only_from_a_repository)
-    app.connect("html-page-context", _lighten_code)
-    # MyST-NB copies its stylesheet at the default priority.
-    app.connect("build-finished", _finish_site, priority=600)
+    app.connect("build-finished", _finish_site)

@@ -25,7 +25,7 @@ _BARE_HINT = re.compile(r"<details(?=[^<>]*>\s*<summary>\s*Hint)(?![^<>]*class=)
 def with_results(cell: NotebookNode) -> list[NotebookNode]:
     """The cell, and then each box that it prints, as text. Folded code that does no more goes."""
     boxes = [out for out in cell.get("outputs", []) if RESULT_MIME in out.get("data", {})]
-    if not boxes or has_tag(cell, "remove-cell") or has_tag(cell, "remove-output"):
+    if not boxes or has_tag(cell, "remove-cell", "remove-output"):
         return [cell]
     cell.outputs = [out for out in cell.outputs if out not in boxes]
     tags = ["solution"] * has_tag(cell, "solution")

@@ -1,6 +1,5 @@
 """From a book's sources to its site: run the chapters, typeset a copy, put the result in place."""
 
-import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cache
@@ -18,7 +17,7 @@ from ..progress import Progress
 from ..runtime.install import add_python
 from .cell_values import add_values
 from .downloads import add_downloads
-from .typeset import Typesetter, check_settings
+from .typeset import Typesetter, check_settings, open_typesetter
 
 
 def build_site(
@@ -42,8 +41,7 @@ def build_site(
     check_dropped(book, stopped_by="link", out=out)
     with one_build_at_a_time(out), ExitStack() as stack:
         if typesetter is None:
-            scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="simplexbook-"))
-            typesetter = stack.enter_context(Typesetter.within(Path(scratch)))
+            typesetter = stack.enter_context(open_typesetter())
         stage(book, out, typesetter.source, book.notebooks, trust_stored=trust_stored)
         inputs = fingerprint(typesetter.source)
         if not is_current(site, inputs):

@@ -1,7 +1,6 @@
 """Putting each chapter's index and values into a built site. `_cells/values.py` has the format."""
 
 import json
-import tempfile
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from http import HTTPStatus
@@ -48,20 +47,15 @@ def add_values(
     shown = shown or site / "_sources"
     notebooks = {path: read_notebook(_as_shown(book, shown, path)) for path in chapters}
     recorded = with_records(book, notebooks, cache, run=run)
-    with one_build_at_a_time(site.parent), tempfile.TemporaryDirectory() as scratch:
-        files = {}
-        for number, (path, records) in enumerate(recorded.items()):
-            records = _without_declarations(notebooks[path], records)
-            name, folder = index_of(book, path), values_folder(book, path, cache)
-            sizes = {file: (folder / file).stat().st_size for file in files_of(records)}
-            index = {
-                "cells": _cells(notebooks[path], records),
-                "folder": f"{quote(path.stem)}.values/",
-            }
-            files[name] = Path(scratch, str(number))
-            files[name].write_text(json.dumps(index | {"sizes": sizes}), encoding="ascii")
-            files |= {f"{_beside(name)}/{file}": folder / file for file in sizes}
-        indexes = [index_of(book, path) for path in chapters]
+    files: dict[str, Path | bytes] = {}
+    for path, records in recorded.items():
+        records = _without_declarations(notebooks[path], records)
+        name, folder = index_of(book, path), values_folder(book, path, cache)
+        index = {"cells": _cells(notebooks[path], records), "folder": f"{quote(path.stem)}.values/"}
+        files[name] = json.dumps(index).encode()
+        files |= {f"{_beside(name)}/{file}": folder / file for file in files_of(records)}
+    indexes = [index_of(book, path) for path in chapters]
+    with one_build_at_a_time(site.parent):
         put_files(site, files, replacing=[*indexes, *map(_beside, indexes)])
 
 
@@ -145,7 +139,7 @@ def _cells(notebook: NotebookNode, records: list[Record]) -> list[Record]:
             "key": plan.key,
             "number": plan.number,
             "source": "" if has_tag(cell, "exercise") else shown_source(cell),
-            "private": any(has_tag(cell, tag) for tag in ("answer", "exercise", "solution")),
+            "private": has_tag(cell, "answer", "exercise", "solution"),
             "needs": plan.needs,
             "reads": record["reads"],
             "binds": record["binds"],

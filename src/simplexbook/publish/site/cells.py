@@ -15,6 +15,7 @@ from .boxes import with_results
 from .derivations import note_derivations, offer_practice
 from .exercises import note_exercises, with_exercises
 from .figures import gather_figures
+from .markup import raw_html
 from .running import note_plans
 
 # MyST-NB reports a place as the cell's number times this, plus the line.
@@ -82,8 +83,8 @@ def _fold_code(app: Sphinx, doctree: nodes.document) -> None:
         if cell.get("hide_mode") == "input" and "remove-input" not in cell["cell_metadata"]["tags"]:
             del cell["hide_mode"]
             opening = '<details class="code"><summary>Code</summary>'
-            cell.insert(0, nodes.raw("", opening, format="html"))
-            cell.insert(2, nodes.raw("", "</details>", format="html"))
+            cell.insert(0, raw_html(opening))
+            cell.insert(2, raw_html("</details>"))
 
 
 def _mark_columns(app: Sphinx, doctree: nodes.document) -> None:

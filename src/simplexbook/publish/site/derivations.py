@@ -1,14 +1,11 @@
-"""The book's derivations on the site: links to them, their totals, and practice on them."""
+"""The book's derivations on the site: links to them, and practice on them."""
 
 import json
-import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from docutils import nodes
 from nbformat import NotebookNode
 from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
@@ -21,7 +18,6 @@ from ..files import digest, write_whole
 from ..notebooks.files import DERIVATION_MIME, has_tag
 
 _LOGGER = logging.getLogger(__name__)
-_UNSHOWN_TAGS = ("answer", "remove-cell", "remove-output")
 _SHOWN = "simplexbook_derivations"
 _OPENING_TAG = '<div class="derivation"'
 
@@ -62,7 +58,7 @@ def _shown_in(page: str, notebook: NotebookNode) -> Iterator[tuple[ShownDerivati
     """Each derivation that a page shows, with the output that holds it."""
     names: set[str] = set()
     for number, cell in enumerate(notebook.cells, 1):
-        if any(has_tag(cell, tag) for tag in _UNSHOWN_TAGS):
+        if has_tag(cell, "answer", "remove-cell", "remove-output"):
             continue
         for output in cell.get("outputs", []):
             if info := output.get("data", {}).get(DERIVATION_MIME):
@@ -104,12 +100,6 @@ def shown_derivations(env: BuildEnvironment) -> list[ShownDerivation]:
     return env.domaindata["simplexbook"]["derivations"]
 
 
-def marks_in(document: nodes.Node, words: str) -> list[nodes.raw]:
-    """Find the placeholder comments `<!-- words -->`. `words` is a regular expression."""
-    mark = re.compile(rf"\s*<!--\s*{words}\s*-->\s*")
-    return [raw for raw in document.findall(nodes.raw) if mark.fullmatch(raw.astext())]
-
-
 class _EquationLinks(SphinxPostTransform):
     """Resolve `[(3.2)](03-softmax.ipynb#eq-3-2)` before MyST, which knows only headings."""
 
@@ -129,41 +119,6 @@ class _EquationLinks(SphinxPostTransform):
             if (page, anchor) not in known:
                 _LOGGER.warning("dead link: %s has no derivation #%s", page, anchor, location=link)
             link.replace_self(make_refnode(self.app.builder, link["refdoc"], page, anchor, link[0]))
-
-
-class _StepTotals(SphinxPostTransform):
-    """Replace `<!-- step totals -->` by a table. A line that is supposed or defined is no step."""
-
-    default_priority = 8
-
-    def run(self, **kwargs: Any) -> None:
-        for mark in marks_in(self.document, "step totals"):
-            mark.replace_self(self._table())
-
-    def _table(self) -> nodes.table:
-        by_page: dict[str, Counter[str]] = {}
-        for shown in shown_derivations(self.env):
-            checked = (v for v in (shown.first, *shown.verdicts) if v in ("proved", "tested"))
-            by_page.setdefault(shown.page, Counter()).update(checked)
-        rows = [_totals_row(self._link(page), count) for page, count in by_page.items() if count]
-        rows.append(_totals_row(nodes.Text("The whole book"), sum(by_page.values(), Counter())))
-        head = _row(*map(nodes.Text, ("Chapter", "Steps", "Proved", "Tested")))
-        columns = [nodes.colspec(colwidth=1) for _ in head.children]
-        group = nodes.tgroup("", *columns, nodes.thead("", head), nodes.tbody("", *rows), cols=4)
-        return nodes.table("", group, classes=["step-totals", "colwidths-auto"])
-
-    def _link(self, page: str) -> nodes.reference:
-        title = nodes.Text(self.env.titles[page].astext())
-        return make_refnode(self.app.builder, self.env.docname, page, None, title)
-
-
-def _totals_row(name: nodes.Node, verdicts: Counter[str]) -> nodes.row:
-    counts = (verdicts.total(), verdicts["proved"], verdicts["tested"])
-    return _row(name, *(nodes.Text(str(count)) for count in counts))
-
-
-def _row(*cells: nodes.Node) -> nodes.row:
-    return nodes.row("", *(nodes.entry("", nodes.paragraph("", "", cell)) for cell in cells))
 
 
 def note_derivations(env: BuildEnvironment, notebook: NotebookNode) -> None:
@@ -200,4 +155,3 @@ def setup(app: Sphinx) -> None:
     app.connect("env-updated", _collect)
     app.connect("env-updated", _write_chains, priority=600)
     app.add_post_transform(_EquationLinks)
-    app.add_post_transform(_StepTotals)

@@ -7,18 +7,19 @@ built in any order, and no link is ever dead.
 
 import os
 import re
-import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
 from ..book import Book
-from ..files import write_whole
 from ..ledger import built_files, is_built, unchanged_files
 from ..output import put_files
 from ..readers_copy import NAME, readers_copy
+
+# The files of one download, by their paths in the site.
+Offer = dict[str, bytes]
 
 PLACES = {
     "copy": f"{NAME}.zip",
@@ -49,41 +50,35 @@ def add_downloads(book: Book, out: Path) -> None:
     places, built = _places_in(book), built_files(site)
     pages = {name: path.read_bytes() for name, path in built.items() if path.suffix == ".html"}
     asked = {kind.decode() for html in pages.values() for kind in _MARK.findall(html)} & set(places)
-    with tempfile.TemporaryDirectory(prefix="simplexbook-") as scratch:
-        offers = {kind: _offer(kind, book, out, Path(scratch)) for kind in sorted(asked)}
-        files = {name: path for offer in offers.values() for name, path in offer.items()}
-        carried = set(files)
-        for name, html in pages.items():
-            linked = _MARK.sub(_linker(name, offers), _LINKS.sub(b"", html))
-            linked = _TO_ONE_FILE.sub(partial(_if_carried, name, carried), linked)
-            if linked != html:
-                files[name] = Path(scratch, name)
-                write_whole(files[name], linked)
-        put_files(site, files, replacing=[places[kind] for kind in asked])
+    offers = {kind: _offer(kind, book, out) for kind in sorted(asked)}
+    files = {name: file for offer in offers.values() for name, file in offer.items()}
+    carried = set(files)
+    for name, html in pages.items():
+        linked = _MARK.sub(partial(_with_links, name, offers), _LINKS.sub(b"", html))
+        linked = _TO_ONE_FILE.sub(partial(_if_carried, name, carried), linked)
+        if linked != html:
+            files[name] = linked
+    put_files(site, files, replacing=[places[kind] for kind in asked])
 
 
-def _offer(kind: str, book: Book, out: Path, scratch: Path) -> dict[str, Path]:
-    """The files of one download, by their paths in the site. Only built files are offered."""
+def _offer(kind: str, book: Book, out: Path) -> Offer:
+    """Only built files are offered."""
     place, built = PLACES[kind], out / kind
     if kind == "copy":
-        write_whole(scratch / place, readers_copy(book))
-        return {place: scratch / place}
+        return {place: readers_copy(book)}
     # An edited PDF may hold someone's notes, and an edited handout may hold solutions.
-    files = built_files(built) if kind == "slides" else unchanged_files(built)
+    paths = built_files(built) if kind == "slides" else unchanged_files(built)
+    files = {n: path.read_bytes() for n, path in paths.items() if not n.startswith(_IN_THE_SITE)}
     if kind == "homework":
-        files = _sharing_with_the_site(files, scratch / place)
-    return files if kind == "pdf" else {f"{place}/{name}": path for name, path in files.items()}
+        files |= {name: _sharing(html) for name, html in files.items() if name.endswith(".html")}
+    return files if kind == "pdf" else {f"{place}/{name}": file for name, file in files.items()}
 
 
-def _sharing_with_the_site(files: dict[str, Path], scratch: Path) -> dict[str, Path]:
-    own = {name: path for name, path in files.items() if not name.startswith(_IN_THE_SITE)}
-    for name in (name for name in own if name.endswith(".html")):
-        html = own[name].read_text(encoding="utf-8")
-        for shared in _IN_THE_SITE:
-            html = html.replace(f'src="{shared}', f'src="../{shared}')
-        own[name] = scratch / name
-        write_whole(own[name], html.encode())
-    return own
+def _sharing(html: bytes) -> bytes:
+    """A homework's page that loads the site's copies."""
+    for shared in _IN_THE_SITE:
+        html = html.replace(f'src="{shared}'.encode(), f'src="../{shared}'.encode())
+    return html
 
 
 def _attributes(page: str, target: str) -> str:
@@ -96,21 +91,16 @@ def _if_carried(page: str, carried: set[str], tag: re.Match[bytes]) -> bytes:
     return f'<a data-download="{target}"{_attributes(page, target) * (target in carried)}>'.encode()
 
 
-def _linker(page: str, offers: dict[str, dict[str, Path]]) -> Callable[[re.Match[bytes]], bytes]:
-    def link(target: str, words: str) -> str:
-        return f"<a{_attributes(page, target)}>{escape(words)}</a>"
-
-    def after(mark: re.Match[bytes]) -> bytes:
-        kind = mark[1].decode()
-        if not offers.get(kind):
-            return mark[0]
-        links = " ".join(link(*pair) for pair in _targets(kind, offers[kind]))
-        return mark[0] + f'<p class="download">{links}</p>'.encode()
-
-    return after
+def _with_links(page: str, offers: dict[str, Offer], mark: re.Match[bytes]) -> bytes:
+    kind = mark[1].decode()
+    if not offers.get(kind):
+        return mark[0]
+    targets = _targets(kind, offers[kind])
+    links = " ".join(f"<a{_attributes(page, to)}>{escape(words)}</a>" for to, words in targets)
+    return mark[0] + f'<p class="download">{links}</p>'.encode()
 
 
-def _targets(kind: str, files: dict[str, Path]) -> Iterator[tuple[str, str]]:
+def _targets(kind: str, files: Offer) -> Iterator[tuple[str, str]]:
     place = PLACES[kind]
     if kind == "slides":
         yield f"{place}/index.html", "The lecture slides"
@@ -119,7 +109,7 @@ def _targets(kind: str, files: dict[str, Path]) -> Iterator[tuple[str, str]]:
         for page in (page for page in pages if page.suffix == ".html"):
             yield page.as_posix(), "All the homework" if page.stem == "index" else page.stem
     elif kind == "labs":
-        yield from ((name, files[name].name) for name in sorted(files))
+        yield from ((name, Path(name).name) for name in sorted(files))
     else:
         name = "The reader's copy (ZIP" if kind == "copy" else "The book to print (PDF"
-        yield place, f"{name}, {max(files[place].stat().st_size / 1e6, 0.1):.1f} MB)"
+        yield place, f"{name}, {max(len(files[place]) / 1e6, 0.1):.1f} MB)"

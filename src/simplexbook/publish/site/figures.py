@@ -15,6 +15,7 @@ from sphinx.util.osutil import relative_uri
 
 from ..files import digest, write_whole
 from ..notebooks.files import FIGURE_MIME, role_of
+from .markup import raw_html
 
 _PICTURE, _CAPTION = "image/png", "text/markdown"
 _NO_STILL = "<noscript><p>This live figure needs JavaScript.</p></noscript>"
@@ -60,7 +61,7 @@ def _make_figures(app: Sphinx, doctree: nodes.document) -> None:
         for picture, notes in zip(pictures, cell["cell_metadata"].get("figures", []), strict=False):
             figure = _figure(picture.parent, notes["alt"], json.loads(notes["live"]))
             if not notes["pictured"]:
-                figure[0] = nodes.raw("", _NO_STILL, format="html")
+                figure[0] = raw_html(_NO_STILL)
             if notes["narrow"]:
                 _offer_on_phones(app, figure, notes["narrow"])
             if notes["stacked"]:
@@ -92,8 +93,8 @@ def _offer_on_phones(app: Sphinx, figure: nodes.figure, png: str) -> None:
     write_whole(Path(app.outdir, name), base64.b64decode(png))
     address = relative_uri(app.builder.get_target_uri(app.env.docname), name)
     source = f'<picture><source media="(max-width: 620px)" srcset="{address} 2x">'
-    figure.insert(1, nodes.raw("", "</picture>", format="html"))
-    figure.insert(0, nodes.raw("", source, format="html"))
+    figure.insert(1, raw_html("</picture>"))
+    figure.insert(0, raw_html(source))
 
 
 def _mark_sides(figure: nodes.figure) -> None:
@@ -105,7 +106,7 @@ def _mark_sides(figure: nodes.figure) -> None:
         for place, piece in enumerate(_SIDE.split(text)):
             if place % 2:
                 side = f'<span class="side" data-stacked="{_WHEN_STACKED[piece]}"><span>'
-                pieces.append(nodes.raw("", f"{side}{piece}</span></span>", format="html"))
+                pieces.append(raw_html(f"{side}{piece}</span></span>"))
             else:
                 pieces.append(nodes.Text(piece))
         text.parent.replace(text, pieces)
@@ -117,7 +118,7 @@ def _is_mime_part(node: nodes.Node) -> bool:
 
 def _mount_point(live: dict[str, Any]) -> nodes.raw:
     name, state = escape(live["name"]), escape(json.dumps(live["state"]))
-    return nodes.raw("", f'<div data-figure="{name}" data-state="{state}"></div>', format="html")
+    return raw_html(f'<div data-figure="{name}" data-state="{state}"></div>')
 
 
 def _attach_modules(

@@ -7,7 +7,7 @@ from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from .derivations import marks_in
+from .markup import marks_in
 
 
 def _mark_terms(app: Sphinx, doctree: nodes.document) -> None:

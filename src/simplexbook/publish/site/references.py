@@ -5,7 +5,6 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-import yaml
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
@@ -13,7 +12,8 @@ from sphinx.environment import BuildEnvironment
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import make_refnode
 
-from .derivations import marks_in
+from ..book import Book
+from .markup import marks_in
 
 _ENTRIES = "simplexbook bibliography"
 _NAME = r"[A-ZÀ-Þ][^\W\d]+(?:[-’'][^\W\d]+)*"
@@ -31,10 +31,8 @@ def _note_entries(app: Sphinx, doctree: nodes.document) -> None:
     """On a page with `<!-- bibliography -->`, each item gets an anchor such as `aitchison-1986`."""
     for item in doctree.findall(nodes.list_item) if marks_in(doctree, "bibliography") else ():
         if entry := _ENTRY.search(item.astext()):
-            anchor, entries = (
-                _anchor(entry[1], entry[2]),
-                app.env.domaindata.setdefault(_ENTRIES, {}),
-            )
+            anchor = _anchor(entry[1], entry[2])
+            entries = app.env.domaindata.setdefault(_ENTRIES, {})
             if anchor not in entries:
                 entries[anchor] = app.env.docname
                 item["ids"].append(anchor)
@@ -104,8 +102,7 @@ def _name_repository(app: Sphinx, doctree: nodes.document) -> None:
     """Replace `<!-- repository -->` by the address in `_config.yml`, if it has one."""
     for mark in marks_in(doctree, "repository"):
         # Sphinx's own setting defaults to Jupyter Book's repository.
-        settings = yaml.safe_load(Path(app.srcdir, "_config.yml").read_bytes())
-        if address := (settings.get("repository") or {}).get("url"):
+        if address := Book(Path(app.srcdir)).setting("repository", "url"):
             link = nodes.reference("", address, refuri=address)
             words = nodes.Text("The whole project is at "), link, nodes.Text(".")
             mark.replace_self(nodes.paragraph("", "", *words))

@@ -16,6 +16,7 @@ from sphinx.util.osutil import relative_uri
 
 from ..notebooks.plan import plan_of
 from .answers import RUN_IT
+from .markup import raw_html
 
 _PLAN = "simplexbook_plan"
 _FOLDED = {"hide-input", "hide-cell", "remove-input"}
@@ -53,7 +54,7 @@ def _mark_cells(app: Sphinx, doctree: nodes.document, page: str) -> None:
     for cell in cells:
         cell.replace_self(PlannedCell("", *cell.children, data=_attributes(cell)))
     if cells:
-        doctree += nodes.raw("", _chapter_end(app, page), format="html")
+        doctree += raw_html(_chapter_end(app, page))
 
 
 def _chapter_end(app: Sphinx, page: str) -> str:

@@ -7,16 +7,13 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 
 from ..files import digest
+from .markup import raw_html
 
 _LOGGER = logging.getLogger(__name__)
 _FORM = (
     "each self-check question needs a list of choices, each ending in <details><summary>Check"
     "</summary>**No.** Why not.</details>, and exactly one of them with **Yes.** instead"
 )
-
-
-def _html(text: str) -> nodes.raw:
-    return nodes.raw("", text, format="html")
 
 
 def _split(choice: nodes.Element) -> tuple[list[nodes.Node], list[nodes.Node]]:
@@ -38,17 +35,17 @@ def _question(item: nodes.Element, number: int, name: str) -> list[nodes.Node]:
     if sorted(verdicts) != ["No."] * (len(choices) - 1) + ["Yes."]:
         raise ValueError
     opening = f'<fieldset id="question-{name}" data-question="{name}" aria-live="polite">'
-    form = [_html(f"{opening}<legend>{number}. "), *question.children]
-    form.append(_html("</legend>"))
+    form = [raw_html(f"{opening}<legend>{number}. "), *question.children]
+    form.append(raw_html("</legend>"))
     for letter, (text, feedback) in zip(ascii_lowercase, choices, strict=False):
         # Without this, a choice that is all mathematics would have no name for a screen reader.
         heard = f'<span class="visually-hidden">Choice {letter}: </span>'
         value = _name(*(part.astext() for part in text))
         button = f'<label><input type="radio" name="{name}" value="{value}"><span>{heard}'
         classes = "feedback right" if feedback[0].astext() == "Yes." else "feedback"
-        form += [_html(button), *text, _html(f'</span></label><p class="{classes}">')]
-        form += [*feedback, _html("</p>")]
-    return [*form, _html("</fieldset>")]
+        form += [raw_html(button), *text, raw_html(f'</span></label><p class="{classes}">')]
+        form += [*feedback, raw_html("</p>")]
+    return [*form, raw_html("</fieldset>")]
 
 
 def _make_forms(app: Sphinx, doctree: nodes.document) -> None:

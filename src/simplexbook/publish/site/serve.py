@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import re
-import tempfile
 import zlib
 from functools import partial
 from http import HTTPStatus
@@ -19,7 +18,7 @@ from ..runtime.install import MANIFEST, add_python
 from .build import build_site
 from .cell_values import Values
 from .live import LiveSite
-from .typeset import Typesetter
+from .typeset import open_typesetter
 
 HOST = "127.0.0.1"
 
@@ -108,10 +107,7 @@ def open_server(site: Path, port: int) -> _Server:
 
 def serve_book(book: Book, out: Path, port: int) -> None:
     """Build what is needed, and serve the site. Only the installed book is not watched."""
-    with (
-        tempfile.TemporaryDirectory(prefix="simplexbook-", ignore_cleanup_errors=True) as scratch,
-        Typesetter.within(Path(scratch)) as typesetter,
-    ):
+    with open_typesetter() as typesetter:
         live = LiveSite(book.root, out, typesetter)
         site = build_site(book, out, trust_stored=True, python=False, typesetter=typesetter)
         serve(site, port, live)

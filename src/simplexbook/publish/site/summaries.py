@@ -1,5 +1,6 @@
-"""Filling the two pages that summarise the chapters: the formula sheet and common mistakes."""
+"""Summaries of the chapters: the formula sheet, the common mistakes and the totals of steps."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import make_refnode
 
 from ..formulas import chapters_of, with_formulas
-from .derivations import marks_in
+from .derivations import shown_derivations
+from .markup import marks_in
 from .wrapping import wrap_formulas
 
 
@@ -57,8 +59,44 @@ class _Mistakes(SphinxPostTransform):
         return box
 
 
+class _StepTotals(SphinxPostTransform):
+    """Replace `<!-- step totals -->` by a table. A line that is supposed or defined is no step."""
+
+    default_priority = 8
+
+    def run(self, **kwargs: Any) -> None:
+        for mark in marks_in(self.document, "step totals"):
+            mark.replace_self(self._table())
+
+    def _table(self) -> nodes.table:
+        by_page: dict[str, Counter[str]] = {}
+        for shown in shown_derivations(self.env):
+            checked = (v for v in (shown.first, *shown.verdicts) if v in ("proved", "tested"))
+            by_page.setdefault(shown.page, Counter()).update(checked)
+        rows = [_totals_row(self._link(page), count) for page, count in by_page.items() if count]
+        rows.append(_totals_row(nodes.Text("The whole book"), sum(by_page.values(), Counter())))
+        head = _row(*map(nodes.Text, ("Chapter", "Steps", "Proved", "Tested")))
+        columns = [nodes.colspec(colwidth=1) for _ in head.children]
+        group = nodes.tgroup("", *columns, nodes.thead("", head), nodes.tbody("", *rows), cols=4)
+        return nodes.table("", group, classes=["step-totals", "colwidths-auto"])
+
+    def _link(self, page: str) -> nodes.reference:
+        title = nodes.Text(self.env.titles[page].astext())
+        return make_refnode(self.app.builder, self.env.docname, page, None, title)
+
+
+def _totals_row(name: nodes.Node, verdicts: Counter[str]) -> nodes.row:
+    counts = (verdicts.total(), verdicts["proved"], verdicts["tested"])
+    return _row(name, *(nodes.Text(str(count)) for count in counts))
+
+
+def _row(*cells: nodes.Node) -> nodes.row:
+    return nodes.row("", *(nodes.entry("", nodes.paragraph("", "", cell)) for cell in cells))
+
+
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", _note_mistakes, priority=600)
     app.connect("doctree-read", _wrap_sheet)
     app.connect("source-read", _fill_formulas)
     app.add_post_transform(_Mistakes)
+    app.add_post_transform(_StepTotals)

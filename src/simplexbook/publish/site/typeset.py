@@ -8,7 +8,6 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Self
 
 import yaml
 from jsonschema import ValidationError
@@ -19,12 +18,12 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from ..book import Book
-from ..errors import PublishError
+from ..errors import PublishError, uncoloured
+from ..files import scratch_folder
 from ..ledger import files_in
 
 # MyST-NB numbers line 7 of cell 12 as 120007.
 _NOTEBOOK_LINE = re.compile(r"\.ipynb(?:\.rst)?:(\d+)\d{4}:")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _OVERRIDES = {
     "external_toc_path": "_toc.yml",
     "latex_individualpages": False,
@@ -41,11 +40,9 @@ class Superseded(BaseException):
 
 def check_settings(book: Book) -> None:
     try:
-        settings = yaml.safe_load((book.root / "_config.yml").read_bytes())
-        validate_yaml(settings, raise_on_errors=True)
-    except (yaml.YAMLError, ValidationError) as error:
-        reason = getattr(error, "message", error)
-        raise PublishError(f"_config.yml cannot be read: {reason}") from error
+        validate_yaml(book.settings(), raise_on_errors=True)
+    except ValidationError as error:
+        raise PublishError(f"_config.yml cannot be read: {error.message}") from error
 
 
 class Typesetter:
@@ -58,10 +55,6 @@ class Typesetter:
         self._unread: set[str] = set()
         self._reads_others = True
         self._between_pages: Callable[[], None] = lambda: None
-
-    @classmethod
-    def within(cls, scratch: Path) -> closing[Self]:
-        return closing(cls(scratch.resolve() / "source", scratch.resolve() / "html"))
 
     def close(self) -> None:
         """Forget every page, so that the next build starts afresh."""
@@ -164,7 +157,13 @@ class Typesetter:
         vars(env).pop("master_doctree", None)
 
 
+@contextmanager
+def open_typesetter() -> Iterator[Typesetter]:
+    with scratch_folder() as root, closing(Typesetter(root / "source", root / "html")) as made:
+        yield made
+
+
 def _by_cell(messages: str, source: Path) -> str:
     """Sphinx's messages, with paths relative to the book, and cell numbers for line numbers."""
-    messages = re.sub(re.escape(str(source)) + r"[/\\]", "", _COLOUR.sub("", messages))
+    messages = re.sub(re.escape(str(source)) + r"[/\\]", "", uncoloured(messages))
     return _NOTEBOOK_LINE.sub(r".ipynb, cell \1:", messages).strip()

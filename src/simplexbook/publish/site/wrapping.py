@@ -6,6 +6,8 @@ from html import escape
 
 from docutils import nodes
 
+from .markup import raw_html
+
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\S")
 _GROUPS = {"{": 1, r"\left": 1, r"\begin": 1, "}": -1, r"\right": -1, r"\end": -1}
 _BRACKETS = {"(": 1, "[": 1, r"\lVert": 1, ")": -1, "]": -1, r"\rVert": -1}
@@ -44,4 +46,4 @@ def wrap_formulas(place: nodes.Element) -> None:
         latex = block.astext().strip()
         if not (block["ids"] or re.search(r"\\\\|\\tag", latex)):
             parts = _parts(latex, list(_breaks(latex)), 0, len(latex))
-            block.replace_self(nodes.raw("", f'<div class="formula">{parts}</div>', format="html"))
+            block.replace_self(raw_html(f'<div class="formula">{parts}</div>'))

@@ -1,12 +1,11 @@
 """From the decks' sources to a folder of slides."""
 
-import tempfile
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from ..book import Book
 from ..errors import PublishError
-from ..files import visible_files, write_whole
+from ..files import scratch_folder, visible_files, write_whole
 from ..ledger import files_in
 from ..notebooks.cache import with_outputs
 from ..notebooks.data_files import named_by
@@ -32,12 +31,12 @@ def build_slides(book: Book, out: Path, *, trust_stored: bool = False) -> Path:
     check_settings(book)
     check_destination(book, target)
     check_dropped(book, stopped_by="deck", out=out)
-    with one_build_at_a_time(out), tempfile.TemporaryDirectory(prefix="simplexbook-") as scratch:
+    with one_build_at_a_time(out), scratch_folder() as scratch:
         decks = _decks(book, out, trust_stored)
         with Progress("Typesetting"):
-            _write(decks, book.setting("title"), Path(scratch))
-            _pack_sources(book, [deck.source for deck in decks], Path(scratch, "sources.zip"))
-        put_files(target, files_in(Path(scratch)))
+            _write(decks, book.setting("title"), scratch)
+            _pack_sources(book, [deck.source for deck in decks], scratch / "sources.zip")
+        put_files(target, files_in(scratch))
         add_downloads(book, out)
     return target
 

@@ -14,7 +14,6 @@ from ..notebooks.files import DERIVATION_MIME, FIGURE_MIME, RESULT_MIME, has_tag
 from ..notebooks.tags import with_tags
 from .source import Block
 
-_WITHHELD_TAGS = ("exercise", "answer", "solution")
 _ORDINAL = re.compile(r"(.+?)(?: #([1-9]\d*))?$")
 
 
@@ -46,7 +45,7 @@ class Material:
         self._pieces = [
             piece
             for number, cell in enumerate(with_tags(notebook).cells, 1)
-            if cell.cell_type == "code" and not any(has_tag(cell, tag) for tag in _WITHHELD_TAGS)
+            if cell.cell_type == "code" and not has_tag(cell, "exercise", "answer", "solution")
             for piece in (*_outputs(cell, number), *_functions(cell, number))
         ]
 

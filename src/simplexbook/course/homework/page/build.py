@@ -4,7 +4,6 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from simplexbook.exercises._web.unmarked import public_part, read
@@ -115,7 +114,7 @@ def _html(markdown: str, homework: Homework, kind: str = "text") -> str:
 
 def _mathjax_settings(book: Book) -> dict[str, Any]:
     """The book's own, with its macros. Only what is marked as mathematics is typeset."""
-    settings = yaml.safe_load((book.root / "_config.yml").read_bytes())
+    settings = book.settings()
     for key in ("sphinx", "config", "mathjax3_config"):
         settings = settings.get(key) or {}
     options = {"enableMenu": False, "processHtmlClass": "math"}
