@@ -41,6 +41,9 @@ def passes_an_exercise(answer, expected):
         ([1, 1e-16], [1, 0], True),
         ([1, 0], [1, -3e-17], True),
         ([1e-15, 0], [0, 0], True),
+        (np.array([1 + 5j, 2]), [1, 2], False),
+        (np.array([1 + 1e-17j, 2]), [1, 2], True),
+        ([1, 10**400], [1, 2], False),
     ],
 )
 def test_every_check_gives_the_same_verdict(answer, expected, passes):
@@ -48,6 +51,12 @@ def test_every_check_gives_the_same_verdict(answer, expected, passes):
     assert passes_an_exercise(answer, expected) is passes
     assert bool(check_value(answer, expected)) is passes
     assert bool(check_function(lambda: answer, lambda: expected, ())) is passes
+
+
+@pytest.mark.parametrize("answer", [np.complex128(1 + 5j), 10**400], ids=["complex", "huge"])
+def test_a_number_that_no_float_holds_is_not_marked(answer):
+    Number("0.9", 1, figures=3)
+    assert check("0.9", answer).verdict == "unread"
 
 
 def test_a_loose_tolerance_accepts_rounded_decimals():

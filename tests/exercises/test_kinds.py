@@ -326,3 +326,23 @@ def test_commas_may_group_the_digits_of_one_large_number():
     Number("three", [16, 777, 216], figures=None, hints=[])
     assert check("large", "16,777,216") and check("three", "16,777,216")
     assert check("large", "16,777").verdict == "unread"
+
+
+def test_a_choice_takes_a_comparison_of_numpys():
+    Choice("0.9", {"yes": "So it is.", "no": "Look again."}, right="yes", hints=[])
+    assert [check("0.9", np.float64(2) > n).verdict for n in (1, 3)] == ["right", "wrong"]
+
+
+def test_code_that_exits_while_a_known_mistake_is_sought_is_only_wrong():
+    def twice(x):
+        return 2 * x
+
+    def thrice(x):
+        return 3 * x
+
+    def cases():
+        return [(1,), (2,)]
+
+    Code("0.9", twice, cases, hints=[], mistakes=[(thrice, "Three is too many.")])
+    answer = "def twice(x):\n    if x == 2:\n        raise SystemExit\n    return 3 * x"
+    assert check("0.9", answer).verdict == "wrong"

@@ -55,3 +55,4 @@ def test_only_the_first_wrong_line_is_accepted():
     lines = [x * (x + 1), x**2 + x, x**2, x]
     accepted = [n for n in (..., 1, 2, 3, 4, 5, "3") if check_wrong_line(n, lines)]
     assert accepted == [3]
+    assert check_wrong_line(np.int64(3), lines)

@@ -97,7 +97,7 @@ def check_wrong_line(
     """
     if answer is ... or answer is None:
         return BLANK
-    if not isinstance(answer, int) or not 2 <= answer <= len(lines):
+    if not isinstance(answer, int | np.integer) or not 2 <= answer <= len(lines):
         return Feedback(False, f"Answer with a line number from 2 to {len(lines)}.")
     given = list(given)
     *earlier, chosen = (check_answer(b, a, given) for a, b in pairwise(lines[:answer]))

@@ -12,6 +12,7 @@ Floats = NDArray[np.float64]
 Kind = Literal[
     "word",
     "not numbers",
+    "complex",
     "shape",
     "not finite",
     "sign",
@@ -62,13 +63,24 @@ def allowed_error(expected: Floats, tolerance: float) -> Floats:
     return tolerance * largest * scales
 
 
+def as_floats(answer: object) -> Floats | Difference:
+    """Return the answer's real numbers, or why it has none."""
+    try:
+        values = np.real_if_close(np.asarray(answer))
+        if np.iscomplexobj(values):
+            return Difference("complex", "it holds complex numbers, and should be real")
+        return values.astype(float, copy=False)
+    except OverflowError:
+        return Difference("not finite", "it holds a number that is too large for a float")
+    except (TypeError, ValueError):
+        return Difference("not numbers", f"expected numbers, and got {type(answer).__name__}")
+
+
 @np.errstate(all="ignore")
 def compare(answer: object, expected: Floats, allowed: Floats) -> Difference | None:
     """Return None if |answer - expected| ≤ allowed in every entry, or else the difference."""
-    try:
-        values = np.asarray(answer, dtype=float)
-    except (TypeError, ValueError):
-        return Difference("not numbers", f"expected numbers, and got {type(answer).__name__}")
+    if isinstance(values := as_floats(answer), Difference):
+        return values
     if values.shape != expected.shape:
         message = f"the shape is {values.shape} and should be {expected.shape}; check the axis"
         return Difference("shape", message)

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
+import numpy as np
 import sympy as sp
 from sympy.core.parameters import global_parameters
 
@@ -59,7 +60,7 @@ class Choice(Exercise):
         return said(f"Answer {', '.join(first)} or {last}.")
 
     def _mark(self, answer: object) -> Mark:
-        if isinstance(answer, bool):
+        if isinstance(answer, bool | np.bool_):
             answer = "yes" if answer else "no"
         words = _words(str(answer))
         replies = self.data["replies"]

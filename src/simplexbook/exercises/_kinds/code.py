@@ -24,6 +24,7 @@ _ANSWER_FILE = "<your code>"
 _NOT_IN_A_BROWSER = ("scipy", "sklearn")
 _PROBLEMS = {
     "not numbers": "it should return numbers",
+    "complex": "the result holds complex numbers, and should be real",
     "not finite": "the result holds inf or NaN; look for an overflow, or the log of 0",
     "sign": "the sign is wrong",
 }
@@ -220,7 +221,7 @@ class Code(Exercise):
             try:
                 if not any(self._difference(_run(function, a), _run(mistake, a)) for a in cases):
                     return [said(why)]
-            except Exception:  # an error matches no known mistake
+            except (Exception, SystemExit):  # an error matches no known mistake
                 continue
         return []
 

@@ -13,7 +13,7 @@ from simplexbook.algebra._api import Line, Naming, ParsedArray, Unreadable, read
 from .._feedback.equalities import doubt_in, mark_chains, mark_working
 from .._feedback.mark import Mark, Note, said, tell, unread, with_remarks, with_statuses
 from .._feedback.rounding import HUGE, agreeing, mark_values
-from .._feedback.values import Floats
+from .._feedback.values import Floats, as_floats
 from .code import source_of
 from .exercise import Exercise, find, too_early
 from .rounds import Draw, Mistakes, Names, Round, grid_text, listed, stored_form
@@ -126,14 +126,14 @@ class Number(Exercise):
             if isinstance(answer, str):
                 naming = Naming(current.get("names", ()), self.data.get("units", ()))
                 typed = read_numbers(answer, count, naming)
-            values = np.asarray(typed.values if typed else answer, dtype=float).ravel()
+            values = as_floats(typed.values if typed else answer)
         except Unreadable as error:
             return unread(error)
         except (TypeError, ValueError):
             return Mark("unread", [self._prompt()])
-        if values.size != count or not (np.abs(values) <= HUGE).all():
-            return Mark("unread", [self._prompt()])
-        return values, typed
+        if isinstance(values, np.ndarray) and values.size == count and (abs(values) <= HUGE).all():
+            return values.ravel(), typed
+        return Mark("unread", [self._prompt()])
 
     def _mark(self, answer: Any) -> Mark:
         if isinstance(read := self._read(answer), Mark):

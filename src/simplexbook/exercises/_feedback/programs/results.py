@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..values import Floats, is_close
+from ..values import Floats, as_floats, is_close
 
 _FEWEST_DIGITS, _MOST_DIGITS = 6, 17
 _MOST_ENTRIES, _MOST_CHARACTERS = 24, 600
@@ -36,7 +36,7 @@ def side_by_side(
 ) -> str:
     """Show both results. If they are long, add the first wrong entry, and the inputs there."""
     digits, entry = _FEWEST_DIGITS, ""
-    if (values := _numbers(result)) is not None and values.shape == expected.shape:
+    if isinstance(values := as_floats(result), np.ndarray) and values.shape == expected.shape:
         place = np.unravel_index(is_close(values, expected, allowed).argmin(), values.shape)
         got, wanted = float(values[place]), float(expected[place])
         digits = _digits_to_tell_apart(got, wanted)
@@ -51,13 +51,6 @@ def side_by_side(
     return (
         f"It returned {brief(result, digits)}\nand should return {brief(expected, digits)}{entry}"
     )
-
-
-def _numbers(result: object) -> Floats | None:
-    try:
-        return np.asarray(result, dtype=float)
-    except (TypeError, ValueError):
-        return None
 
 
 def _digits_to_tell_apart(a: float, b: float) -> int:
