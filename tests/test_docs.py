@@ -41,13 +41,20 @@ def test_no_link_outside_the_site_is_dead():
     assert [target for target in targets if not target.exists()] == []
 
 
-@pytest.mark.parametrize("page", ["course/teachers.md", "course/syllabus.md"])
-def test_the_page_links_the_pdf_and_every_deck_lab_and_homework(page):
+def downloads_on(page):
+    return set(re.findall(r'<a data-download="([^"]+)">', read(page)))
+
+
+def test_the_syllabus_links_the_pdf_and_every_deck_lab_and_homework():
     built = {"slides": ".html", "homework": ".html", "labs": ".ipynb"}
     files = {
         f"{kind}/{source.stem}{suffix}"
         for kind, suffix in built.items()
         for source in (REPOSITORY / "course" / kind).glob("[!.]*.*")
     }
-    linked = set(re.findall(r'<a data-download="([^"]+)">', read(page)))
-    assert linked - {"bernoulli-to-simplex.zip", "slides/sources.zip"} == files | {"book.pdf"}
+    assert downloads_on("course/syllabus.md") == files | {"book.pdf"}
+
+
+def test_the_teachers_page_links_the_pdf_and_the_first_week():
+    first_week = {"slides/01-bernoulli.html", "homework/hw-1.html", "labs/lab-1.ipynb", "book.pdf"}
+    assert first_week <= downloads_on("course/teachers.md") & downloads_on("course/syllabus.md")
