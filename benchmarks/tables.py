@@ -21,9 +21,11 @@ from simplexbook.datasets import read_table
 def tables(rows):
     """Each table's name and cells, and the options that write and read it."""
     rng = np.random.default_rng(0)
-    numeric = pd.DataFrame(rng.normal(size=(rows, 9)).round(6)).add_prefix("x")
-    numeric["kind"] = rng.choice(["setosa", "versicolor", "virginica"], rows)
+    exact = pd.DataFrame(rng.normal(size=(rows, 9))).add_prefix("x")
+    exact["kind"] = rng.choice(["setosa", "versicolor", "virginica"], rows)
+    numeric = exact.round(6)
     yield "numeric", numeric, {}
+    yield "17 digits", exact, {}
     mixed = numeric.assign(
         x6=rng.choice(["Nord", "Süd", "Ost", "West", ""], rows),
         x7=rng.choice(["first visit", "second visit", "follow-up"], rows),
@@ -32,6 +34,14 @@ def tables(rows):
     for name in ("x0", "x1", "kind"):
         mixed[name] = mixed[name].mask(rng.random(rows) < 0.02)
     yield "mixed", mixed, {"sep": ";", "decimal": ","}
+    words = ["a", "bird", "was", "seen", "near", "the", "old", "nest,", "early", "late", "wet"]
+    yield "free text", numeric.assign(note=list(map(" ".join, rng.choice(words, (rows, 8))))), {}
+    answers = {f"x{k}": rng.choice(["yes", "no", "maybe", "often"], rows) for k in range(9)}
+    yield "categories", numeric.assign(**answers), {}
+    prices = [f"${price:,.2f}" for price in rng.uniform(0, 1e5, rows)]
+    yield "a column of prices", numeric.assign(x0=prices), {}
+    wide = pd.DataFrame(rng.normal(size=(500, 500)).round(6)).add_prefix("x")
+    yield "500 × 500", wide.assign(kind=rng.choice(["a", "b"], 500)), {}
 
 
 def main(rows=200_000):
@@ -46,7 +56,7 @@ def main(rows=200_000):
                 [timeit.timeit(call, timer=time.process_time, number=1) for call in calls]
                 for _ in range(5)
             ]
-            theirs, ours = np.median(rounds, axis=0)
+            theirs, ours = np.min(rounds, axis=0)
             tracemalloc.start()
             read_table(path, "kind")
             peak, size = tracemalloc.get_traced_memory()[1], path.stat().st_size

@@ -1,5 +1,7 @@
 """`read_table` reads whole columns at once, and gives each cell its own value and line."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -45,3 +47,52 @@ def test_the_first_bad_line_is_named_after_a_cell_of_two_lines(tmp_path, cell, m
     cells = [' "not;\n""weighed"""', *"12345", cell, *"6789" * 3, cell.replace("1", "4")]
     with pytest.raises(ValueError, match=message):
         read_table(saved(tmp_path, cells), "kind")
+
+
+def with_one(cell, usual, count=200):
+    """The cell is in the second row, which a sample of evenly spaced rows passes over."""
+    return [usual, cell, *[usual] * count]
+
+
+@pytest.mark.parametrize(
+    ("usual", "cell", "value"),
+    [
+        ("0.5", "0,25", 0.25),
+        ("0,5", "0.25", 0.25),
+        ("0,5", "1.200", 1200),
+        ("7", "1 200", 1200),
+        ("7", "(3)", -3),
+        ("7", "1" * 25, float("1" * 25)),
+        ("1.200", "1.000.000", 1e6),
+    ],
+)
+def test_one_number_that_is_written_differently_is_read(tmp_path, usual, cell, value):
+    assert read_table(saved(tmp_path, with_one(cell, usual)), "kind")[0].x[1] == value
+
+
+@pytest.mark.parametrize("cell", ["1.000", "1,000", "1e999", "1_000", "0x1A", "1e", "+-5"])
+def test_one_doubtful_cell_among_whole_numbers_is_refused(tmp_path, cell):
+    with pytest.raises(ValueError, match=re.escape(f"line 3 has {cell!r} in 'x'")):
+        read_table(saved(tmp_path, with_one(cell, "7")), "kind")
+
+
+@pytest.mark.parametrize("cell", ["True", "inf", "NA"])
+def test_one_word_in_a_file_that_pandas_reads_in_parts_drops_only_its_row(tmp_path, cell):
+    with pytest.warns(UserWarning) as notes:
+        X, _ = read_table(saved(tmp_path, with_one(cell, "7", 300_000)), "kind")
+    assert (len(X), set(X.x), 1 in X.index) == (300_001, {7}, False)
+    assert {note.category for note in notes} == {UserWarning}
+
+
+def test_a_mark_that_one_cell_of_another_column_shows_counts(tmp_path):
+    path = tmp_path / "table.csv"
+    rows = [f'"1,200",{cell},{"ab"[k % 2]}\n' for k, cell in enumerate(with_one("0.5", "0"))]
+    path.write_text("".join(["u,v,kind\n", *rows]), "utf-8")
+    assert set(read_table(path, "kind")[0].u) == {1200}
+
+
+@pytest.mark.parametrize("unit", ["feet", "e", "EUR", "%"])
+def test_a_unit_is_not_taken_for_an_exponent(tmp_path, unit):
+    cells = [f"1e3 {unit}", f"2,5E-1 {unit}", f"(4 {unit})", f"-5{unit}"]
+    with pytest.warns(UserWarning, match=f"took the {unit!r} off"):
+        assert read_table(saved(tmp_path, cells), "kind")[0].x.tolist() == [1000, 0.25, -4, -5]

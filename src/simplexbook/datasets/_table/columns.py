@@ -1,4 +1,4 @@
-"""Convert a column of text to classes, numbers or categories, adding each change to `notes`."""
+"""Convert a column to classes, numbers or categories, adding each change to `notes`."""
 
 import re
 from collections import defaultdict
@@ -8,50 +8,38 @@ import pandas as pd
 
 from simplexbook._csv import key, listed, tidy
 
-from .cells import Column, on_lines
-from .numbers import Numbers
+from .cells import BLANK, DATE, FEW_VALUES, NO_NUMBER, WHOLE, Text
+from .rows import on_lines
 
 NO_CATEGORY = "(missing)"
 
-_BLANK = re.compile(r"|\?+|\.|nan|<na>|#(n/a|[\w/]+[!?])")
-# In a numeric column, more words mean a missing value. In a text column they are categories.
-_NO_NUMBER = re.compile(
-    rf"{_BLANK.pattern}|n\.?/?a|n\.?d|null|missing|unknown|[-–—]+|[+-]?inf(inity)?"
-)
-_NO_LABEL = re.compile(r"n\.?/?a|null|none|missing")
-_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*|\d\d?[ -][a-z]{3,9}[ -]\d{2,4}")
 _ROW_NUMBER = re.compile(r"(?i:(.*[\W_])?(id|index|no|nr|number|row|row.?names|#))\.?|.*[a-z]I[Dd]")
-_MISSING_CODES = (-99, -999, -9999, -99999)
-_FEW_VALUES = 20
+_IF_MISSING = "If it means that the %s is missing, empty those cells."
 
 
 class UnusableError(ValueError):
     """A column cannot be a feature. The message omits the column's name, as in "is empty"."""
 
 
-def classes(column: Column, notes: list[str]) -> pd.Series:
+def classes(column: Text, notes: list[str]) -> pd.Series:
     """The labels of the rows that have one: integers if all of them are, and otherwise text."""
-    cells = column.text()
-    blank = _matching(cells, _BLANK)
-    is_whole = _matching(cells, re.compile(r"-?(0|[1-9]\d{0,14})([.,]0{1,2})?"))
-    no_value = _matching(cells, re.compile("n/?a|null"))
-    are_numbers = (blank | is_whole | no_value).all() and cells[is_whole].nunique() > 1
-    missing = blank | (no_value & are_numbers)
+    cells, missing = column.cells, column.kinds == BLANK
+    keys = {cell: key(cell) for cell in cells[~missing].unique()}
+    wholes = {c: re.fullmatch(r"(-?(?:0|[1-9]\d{0,14}))([.,]00?)?", k) for c, k in keys.items()}
+    numbers = {cell: int(whole[1]) for cell, whole in wholes.items() if whole}
+    others = {keys[cell] for cell in keys.keys() - numbers}
+    if are_numbers := len(numbers) > 1 and others <= {"na", "n/a", "null"}:
+        missing |= column.kinds == NO_NUMBER
     if missing.any():
         found = f"{rows(missing.sum())} whose {cells.name!r} is {listed(cells[missing].unique())}"
         notes.append(f"Dropped {found}, on {on_lines(cells.index[missing])}.")
-    labels = column[~missing].text()
-    if are_numbers:
-        wholes = {cell: int(re.split("[.,]", key(cell))[0]) for cell in labels.unique()}
-        labels = _renamed(labels, wholes)
-    else:
-        labels = _merge_spellings(labels, notes)
-        doubtful = labels[_matching(labels, _NO_LABEL)].astype(object)
-        for name, count in doubtful.value_counts().items():
-            remedy = "If it means that the label is missing, empty those cells."
-            notes.append(f"Kept {name!r} as a class, of {rows(count)}. {remedy}")
+    cells = cells[~missing]
+    labels = _renamed(cells, numbers if are_numbers else _spellings(cells, notes))
+    for name, count in labels.value_counts().items():
+        if re.fullmatch(r"n\.?/?a|null|none|missing", key(str(name))):
+            notes.append(f"Kept {name!r} as a class, of {rows(count)}. {_IF_MISSING % 'label'}")
     refuse_one_class(labels)
-    if _mostly_distinct(labels.nunique(), len(labels)):
+    if labels.nunique() > max(FEW_VALUES, len(labels) / 2):
         raise ValueError(
             f"{cells.name!r} has {labels.nunique()} values in {len(labels)} rows, such as "
             f"{listed(labels.unique().tolist(), 3)}. Choose a label that names a few classes."
@@ -65,88 +53,73 @@ def refuse_one_class(labels: pd.Series) -> None:
         raise ValueError(f"{labels.name!r} has {found} in the usable rows. It needs at least two.")
 
 
-def holds_numbers(column: Column, numbers: Numbers) -> bool:
-    words = _words(column, numbers)
-    # Few distinct values and a repeated non-number, as in 0, 1, 2 and "3+", make it categorical.
-    return numbers.found.sum() > 4 * len(words) and not (
-        words.nunique() < len(words) and column.nunique() <= _FEW_VALUES
-    )
-
-
-def floats(column: Column, numbers: Numbers, mark: str, notes: list[str]) -> pd.Series:
-    """Read the numbers with `mark` as the decimal separator. A cell with no number gives NaN."""
-    words = _words(column, numbers)
-    if unread := words[words.where(lambda cell: any(map(str.isnumeric, cell)))]:
+def account_for_words(column: Text, values: np.ndarray, notes: list[str]) -> None:
+    """Among numbers, a word is a missing value. One with a digit, such as `<0.5`, is refused."""
+    words, name = column.words(), column.cells.name
+    with_digits = [word for word in words.unique() if any(map(str.isnumeric, word))]
+    if len(unread := column.cells[column.cells.isin(with_digits) | np.isinf(values)]):
         raise ValueError(
-            f"line {unread.lines[0]} has {unread.first()!r} in {column.name!r}, among numbers such "
-            f"as {column[numbers.found].first()!r}. Write it like those, empty the cell to drop "
-            "its row, or name the features without this column."
+            f"line {unread.index[0]} has {unread.iloc[0]!r} in {name!r}, among numbers such as "
+            f"{column.cells.iloc[np.isfinite(values).argmax()]!r}. Write it like those, empty the "
+            "cell to drop its row, or name the features without this column."
         )
-    if words:
+    if len(words):
         notes.append(
-            f"In {column.name!r}, took {listed(words.text().unique())} as missing, on "
-            f"{on_lines(words.lines)}. To keep a row, write its number like the others."
+            f"In {name!r}, took {listed(words.unique())} as missing, on {on_lines(words.index)}. "
+            "To keep a row, write its number like the others."
         )
-    values = pd.Series(numbers.read(mark), copy=False)
-    if numbers.unit:
-        notes.append(f"In {column.name!r}, took the {numbers.unit!r} off the numbers.")
-    if values.min() in _MISSING_CODES and not values.between(values.min(), -9, "neither").any():
-        remedy = "If it means that the value is missing, empty those cells."
-        notes.append(f"In {column.name!r}, kept {values.min():g} as a number. {remedy}")
-    return values
+    if column.unit:
+        notes.append(f"In {name!r}, took the {column.unit!r} off the numbers.")
 
 
-def categories(column: Column, numbers: Numbers, notes: list[str]) -> pd.Series:
-    words, blank = _words(column, numbers), column.where(lambda cell: _BLANK.fullmatch(key(cell)))
-    if not numbers.found.any() and not words:
+def categories(column: Text, notes: list[str]) -> pd.Categorical:
+    cells, words, blank = column.cells, column.words(), column.kinds == BLANK
+    if column.kinds.max() <= NO_NUMBER:
         raise UnusableError("is empty. Fill it in")
-    if words.where(lambda cell: _DATE.fullmatch(key(cell))).sum() > len(words) / 2:
+    if (column.kinds == DATE).sum() > len(words) / 2:
         raise UnusableError("holds dates. Make it a number, such as the year or the month")
-    if numbers.found.mean() > 0.25:
-        mixture = f"mixes numbers with text, such as {words.first()!r} on line {words.lines[0]}"
-        if column.nunique() > _FEW_VALUES:
+    if (column.kinds >= WHOLE).mean() > 0.25:
+        mixture = f"mixes numbers with text, such as {words.iloc[0]!r} on line {words.index[0]}"
+        if cells.nunique() > FEW_VALUES:
             raise UnusableError(f"{mixture}. Write its numbers alike")
-        notes.append(f"Took {column.name!r} as categories, since it {mixture}.")
-    present = column[~blank]
-    if _mostly_distinct(present.nunique(), len(present)):
+        notes.append(f"Took {cells.name!r} as categories, since it {mixture}.")
+    if (present := cells[~blank]).nunique() > max(FEW_VALUES, len(present) / 2):
         raise UnusableError(
-            f"holds text that seldom repeats, such as {present.first()!r}. Make it plain numbers, "
+            f"holds text that seldom repeats, such as {present.iloc[0]!r}. Make it plain numbers, "
             "or a few categories"
         )
     if blank.any():
-        notes.append(f"In {column.name!r}, {NO_CATEGORY!r} is the category of {rows(blank.sum())}.")
-    merged = _merge_spellings(present.text(), notes)
-    merged = merged.cat.set_categories(sorted({*merged.cat.categories, NO_CATEGORY}))
-    return merged.reindex(column.lines, fill_value=NO_CATEGORY).reset_index(drop=True)
+        notes.append(f"In {cells.name!r}, {NO_CATEGORY!r} is the category of {rows(blank.sum())}.")
+    names = dict.fromkeys(cells.cat.categories, NO_CATEGORY) | _spellings(present, notes)
+    return _renamed(cells, names).array
 
 
-def refuse_if_useless(column: Column, numbers: Numbers) -> None:
+def refuse_if_useless(name: str, values: np.ndarray) -> None:
     """Refuse a numeric column that is mostly missing, or that only numbers the rows."""
-    if (missing := (~numbers.found).sum()) > len(column) / 2:
-        raise UnusableError(f"is missing in {rows(missing)}, which is most of them")
-    if _ROW_NUMBER.fullmatch(column.name):
-        values = pd.Index(numbers.read(".")).dropna()
-        if (values % 1 == 0).all() and values.is_unique:
+    if (count := np.isnan(values).sum()) > len(values) / 2:
+        raise UnusableError(f"is missing in {rows(count)}, which is most of them")
+    if _ROW_NUMBER.fullmatch(name):
+        known = pd.Index(values[np.isfinite(values)])
+        if (known % 1 == 0).all() and known.is_unique:
             raise UnusableError("numbers the rows")
+
+
+def note_missing_code(name: str, values: np.ndarray, notes: list[str]) -> None:
+    least = np.fmin.reduce(values)
+    if least in (-99, -999, -9999, -99999) and not ((least < values) & (values < -9)).any():
+        notes.append(f"In {name!r}, kept {least:g} as a number. {_IF_MISSING % 'value'}")
 
 
 def rows(count: int) -> str:
     return f"{count:,} row{'s' * int(count != 1)}"
 
 
-def _words(column: Column, numbers: Numbers) -> Column:
-    """The cells that are neither one of the `numbers` nor a sign of a missing one."""
-    others = column[~numbers.found]
-    return others[~others.where(lambda cell: _NO_NUMBER.fullmatch(key(cell)))]
-
-
-def _merge_spellings(cells: pd.Series, notes: list[str]) -> pd.Series:
-    """Replace each spelling of a word by that word's commonest spelling."""
-    spellings = defaultdict(list)
-    for cell in cells.value_counts(sort=False).sort_values(ascending=False, kind="stable").index:
+def _spellings(cells: pd.Series, notes: list[str]) -> dict[str, str]:
+    """The commonest spelling of each cell's word."""
+    spellings, counts = defaultdict(list), cells.value_counts(sort=False)
+    for cell in counts[counts > 0].sort_values(ascending=False, kind="stable").index:
         spellings[key(cell)].append(cell)
-    names = list(dict.fromkeys(map(tidy, cells.cat.categories)))
-    if len(spellings) == 1 and len(names) > 1:
+    if len(spellings) == 1 and len(names := dict.fromkeys(map(tidy, cells.unique()))) > 1:
         raise ValueError(
             f"{cells.name!r} holds only {listed(names)}, which may be one word or several. "
             "Spell them alike, or make them differ in more than case."
@@ -155,19 +128,10 @@ def _merge_spellings(cells: pd.Series, notes: list[str]) -> pd.Series:
         if rare:
             others = [cell for cell in (usual, *rare) if cell != tidy(usual)]
             notes.append(f"In {cells.name!r}, merged {listed(others)} into {tidy(usual)!r}.")
-    return _renamed(cells, {cell: tidy(alike[0]) for alike in spellings.values() for cell in alike})
-
-
-def _mostly_distinct(distinct: int, count: int) -> bool:
-    return distinct > max(_FEW_VALUES, count / 2)
-
-
-def _matching(cells: pd.Series, pattern: re.Pattern[str]) -> np.ndarray:
-    matches = [bool(pattern.fullmatch(key(cell))) for cell in cells.cat.categories]
-    return np.array(matches, bool).take(cells.cat.codes)
+    return {cell: tidy(alike[0]) for alike in spellings.values() for cell in alike}
 
 
 def _renamed(cells: pd.Series, names: dict[str, str] | dict[str, int]) -> pd.Series:
     """Rename the categories, where several may get one name."""
-    renamed = pd.Categorical([names[cell] for cell in cells.cat.categories])
+    renamed = pd.Categorical(list(map(names.get, cells.cat.categories)))
     return pd.Series(renamed.take(cells.cat.codes), cells.index, name=cells.name)

@@ -3,21 +3,19 @@
 import os
 import warnings
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from simplexbook._csv import key, listed
+from simplexbook._csv import key
 
-from . import columns as _columns
-from .cells import Column, on_lines
+from . import columns
+from .cells import Text
 from .columns import UnusableError, rows
-from .decimal_mark import DecimalMarks
-from .numbers import numbers_in
-from .rows import read_columns
+from .rows import on_lines
+from .table import Table
 
 
 def read_table(
@@ -67,7 +65,7 @@ def read_table(
     file = Path(path).expanduser()
     notes: list[str] = []
     try:
-        X, y = _read(file, label, names, decimal, notes)
+        X, y = _read(Table(file, label, decimal, notes), label, names, notes)
     except ValueError as error:
         raise ValueError("\n".join([f"{file.name}: {error}", *notes])) from None
     for note in notes:
@@ -76,105 +74,72 @@ def read_table(
 
 
 def _read(
-    path: Path, label: str, names: list[str] | None, decimal: str | None, notes: list[str]
+    table: Table, label: str, names: list[str] | None, notes: list[str]
 ) -> tuple[pd.DataFrame, pd.Series]:
-    cells, separator = read_columns(path, label, notes)
-    written = _column(cells, label)
-    y = _columns.classes(written, notes)
-    chosen = names is not None
-    if names is None:
-        names = _other_names(cells, label, notes)
-    elif key(label) in map(key, names):
+    y = columns.classes(table.column(label, slice(None)), notes)
+    labelled = np.isin(table.lines, y.index, kind="table")
+    if names is not None and key(label) in map(key, names):
         raise ValueError(f"{label!r} is the label. Take it out of the features.")
-    labelled = np.isin(written.lines, y.index, kind="table")
-    y = y.set_axis(np.flatnonzero(labelled))
-    marks = DecimalMarks([c for c in cells if key(c.name) != key(label)], separator, decimal)
-    columns = [_column(cells, name) for name in names]
-    X = _features((column[labelled] for column in columns), chosen, marks, notes)
-    X, y = _complete(X.set_axis(y.index), y, written.lines, notes)
-    _columns.refuse_one_class(y)
-    _note_leaks(X, y, notes)
-    return X, y.astype(y.cat.categories.dtype)
-
-
-def _column(cells: list[Column], name: str) -> Column:
-    """The column with just this name, or else the one that differs from it in case or spacing."""
-    places = [column for column in cells if column.name == name]
-    places = places or [column for column in cells if key(column.name) == key(name)]
-    if not places:
-        known = listed((column.name for column in cells if column.name), 30)
-        raise ValueError(f"no column is called {name!r}. Choose from {known}.")
-    if len(places) > 1:
-        raise ValueError(f"{len(places)} columns are called {name!r}. Rename all but one.")
-    return replace(places[0], name=name)
-
-
-def _other_names(cells: list[Column], label: str, notes: list[str]) -> list[str]:
-    names = []
-    for place, column in enumerate(cells):
-        if column.name and not column.name.startswith("Unnamed: "):
-            names.append(column.name)
-        elif column.where(str.strip).any():
-            notes.append(f"Left out column {place + 1}, which has no name.")
-    own = label if label in names else next((n for n in names if key(n) == key(label)), None)
-    return [name for name in names if name != own]
-
-
-def _features(
-    columns: Iterable[Column], chosen: bool, marks: DecimalMarks, notes: list[str]
-) -> pd.DataFrame:
-    """A column that cannot be used is an error if it was `chosen`, and is otherwise left out."""
-    usable = {}
-    for column in columns:
+    usable, chosen = {}, names is not None
+    for name in table.others(label, notes) if names is None else names:
         try:
-            usable[column.name] = _feature(column, chosen, marks, notes)
+            usable[name] = _feature(table, name, labelled, chosen, notes)
         except UnusableError as reason:
             if chosen:
                 remedy = "Otherwise take it out of the features."
-                raise ValueError(f"{column.name!r} {reason}. {remedy}") from None
-            notes.append(f"Left out {column.name!r}, which {reason}.")
+                raise ValueError(f"{name!r} {reason}. {remedy}") from None
+            notes.append(f"Left out {name!r}, which {reason}.")
     if not usable:
         raise ValueError("no column can be a feature. Give it one of numbers or of categories.")
-    return pd.DataFrame(usable, copy=False)
+    X = pd.DataFrame(usable, np.flatnonzero(labelled), copy=False)
+    X, y = _complete(X, y, notes)
+    columns.refuse_one_class(y)
+    _note_leaks(X, y, notes)
+    return X, y.astype(y.cat.categories.dtype).set_axis(X.index)
 
 
-def _feature(column: Column, chosen: bool, marks: DecimalMarks, notes: list[str]) -> pd.Series:
-    numbers = numbers_in(column)
-    if not _columns.holds_numbers(column, numbers):
-        return _columns.categories(column, numbers, notes)
+def _feature(
+    table: Table, name: str, labelled: np.ndarray, chosen: bool, notes: list[str]
+) -> np.ndarray | pd.Categorical:
+    column = table.column(name, labelled)
+    if isinstance(column, Text) and not column.holds_numbers():
+        return columns.categories(column, notes)
+    values = column.floats(".") if isinstance(column, Text) else column
     if not chosen:
-        _columns.refuse_if_useless(column, numbers)
-    return _columns.floats(column, numbers, marks.of(column, numbers), notes)
+        columns.refuse_if_useless(name, values)
+    if isinstance(column, Text):
+        values = values if table.mark_of(column) == "." else column.floats(",")
+        columns.account_for_words(column, values, notes)
+    columns.note_missing_code(name, values, notes)
+    return values
 
 
-def _complete(
-    X: pd.DataFrame, y: pd.Series, lines: np.ndarray, notes: list[str]
-) -> tuple[pd.DataFrame, pd.Series]:
-    missing = X.isna()
-    dropped = missing.any(axis=1)
-    if dropped.any():
+def _complete(X: pd.DataFrame, y: pd.Series, notes: list[str]) -> tuple[pd.DataFrame, pd.Series]:
+    missing = X.isna().set_axis(y.index)
+    if (dropped := missing.any(axis=1)).any():
         counts = missing.sum().sort_values(ascending=False, kind="stable")
         where = ", ".join(f"{count:,} in {name!r}" for name, count in counts[:5].items() if count)
         notes.append(
             f"Dropped {dropped.sum():,} of {rows(len(X))} for a missing number ({where}), "
-            f"on {on_lines(lines[X.index[dropped]])}."
+            f"on {on_lines(y.index[dropped])}."
         )
-    for name, share in dropped.groupby(y, observed=True).mean().items():
-        if share > 0.5:
-            worst = missing[y == name].sum().idxmax()
-            loss = "every row" if share == 1 else "most rows"
-            notes.append(f"The class {name!r} lost {loss}. To keep more, leave out {worst!r}.")
-    X = X.take(np.flatnonzero(~dropped))
+        for name, share in dropped.groupby(y, observed=True).mean().items():
+            if share > 0.5:
+                worst = missing[y == name].sum().idxmax()
+                loss = "every row" if share == 1 else "most rows"
+                notes.append(f"The class {name!r} lost {loss}. To keep more, leave out {worst!r}.")
+        X, y = X.take(np.flatnonzero(~dropped)), y[~dropped]
     for name in X.select_dtypes("category"):
         X[name] = X[name].cat.set_categories(X[name].unique().sort_values().tolist())
-    return X, y[~dropped]
+    return X, y
 
 
 def _note_leaks(X: pd.DataFrame, y: pd.Series, notes: list[str]) -> None:
-    count = y.nunique()
-    for name, values in X.items():
-        is_alike = values.head(2 * count).nunique() <= count == values.nunique()
-        if is_alike and y.groupby([values, y], observed=True).ngroups == count < len(y) / 2:
+    codes, classes = pd.factorize(y)
+    for name, column in X.items():
+        values = column.to_numpy() if column.dtype == float else column.array.codes
+        has_few = len({*values[:50].tolist()}) <= len(classes) < len(y) / 2
+        if has_few and (pd.factorize(values)[0] == codes).all():
             remedy = "Leave it out, unless you would know it before the label."
             notes.append(f"{name!r} is the label under other names. {remedy}")
         elif len(y) > 20 and values.dtype == float and (np.diff(values) == 1).mean() > 0.9:
