@@ -1,6 +1,8 @@
 """A verdict depends on the question and the answer alone, and a huge input is refused at once."""
 
+import threading
 import time
+from contextlib import suppress
 
 import pytest
 import sympy as sp
@@ -99,6 +101,20 @@ def test_time_spent_waiting_is_not_counted():
         while time.process_time() < end:
             pass
     assert waited
+
+
+def test_a_deadline_that_ends_while_an_inner_one_begins_does_not_hang():
+    def race():
+        for _ in range(40):
+            with suppress(OutOfTime), deadline(0.002):
+                while True:
+                    with deadline(10):
+                        pass
+
+    racer = threading.Thread(target=race, daemon=True)
+    racer.start()
+    racer.join(60)
+    assert not racer.is_alive()
 
 
 def typed(text):

@@ -18,6 +18,7 @@ from types import FrameType
 # Python discards an exception that strikes in a finaliser, so one try is not enough.
 _SECONDS_BETWEEN_TRIES = 0.1
 _SHORTEST_WAIT = 0.02
+_of_this_thread = threading.local()
 
 
 class OutOfTime(BaseException):
@@ -61,9 +62,14 @@ def _processor_clock() -> Callable[[], float]:
 
 @contextmanager
 def _by_thread(seconds: float) -> Iterator[None]:
-    """A timer thread raises the exception in this thread, through CPython's C API."""
+    """A timer thread raises the exception in this thread, through CPython's C API.
+
+    A thread that is starting has its parent's identifier. If it got the parent's exception, the
+    parent would wait for it for ever. So nested deadlines share a lock, and start under it.
+    """
     thread = ctypes.c_ulong(threading.get_ident())
-    finished, lock, clock = threading.Event(), threading.Lock(), _processor_clock()
+    lock = vars(_of_this_thread).setdefault("lock", threading.Lock())
+    finished, clock = threading.Event(), _processor_clock()
     end = clock() + seconds
 
     def interrupt() -> None:
@@ -75,8 +81,9 @@ def _by_thread(seconds: float) -> Iterator[None]:
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(OutOfTime))
             wait = max(wait, _SHORTEST_WAIT)
 
-    threading.Thread(target=interrupt, daemon=True).start()
     try:
+        with lock:
+            threading.Thread(target=interrupt, daemon=True).start()
         yield
     finally:
         try:
