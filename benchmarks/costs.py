@@ -1,4 +1,4 @@
-"""What the kernels cost besides their time on one core: memory, growth, threads and compiling.
+"""What two threads gain the kernels, and what compiling them costs a new process.
 
 .venv/bin/python benchmarks/costs.py
 """
@@ -7,15 +7,15 @@ import os
 import subprocess
 import sys
 import tempfile
-import tracemalloc
 from functools import partial
 
-from kernels import FUNCTIONS, best_time, header, row
+from kernels import FUNCTIONS
 from peers import inputs
+from timing import best_time, header, row
 
 import simplexbook
 
-SMALL, LARGE = (500_000, 10), (5_000_000, 10)
+LARGE = 5_000_000, 10
 FIRST_CALL = """
 import time, numpy as np, simplexbook as sb
 x, labels = np.full({shape}, 0.5), np.zeros({shape}[0], int)
@@ -25,27 +25,14 @@ print(time.process_time())
 """
 
 
-def bound(name, shape):
-    return partial(getattr(simplexbook, name), *inputs(name, shape, "float64"))
-
-
-def best_times(*contenders):
-    """For each pair of a call and its threads, the best of several turns."""
-    times = [[] for _ in contenders]
+def gain_of_two_threads(name):
+    call = partial(getattr(simplexbook, name), *inputs(name, LARGE, "float64"))
+    times = {"1": [], "2": []}
     for _ in range(9):
-        for (call, threads), found in zip(contenders, times, strict=True):
-            os.environ["SIMPLEXBOOK_NUM_THREADS"] = str(threads)
+        for threads, found in times.items():
+            os.environ["SIMPLEXBOOK_NUM_THREADS"] = threads
             found.append(best_time(call))
-    return map(min, times)
-
-
-def extra_kilobytes(call):
-    call()
-    tracemalloc.start()
-    _output = call()
-    kept, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    return (peak - kept) / 1000
+    return min(times["1"]) / min(times["2"])
 
 
 def first_calls(name, shape):
@@ -59,12 +46,8 @@ def first_calls(name, shape):
 
 
 if __name__ == "__main__":
-    columns = ["Beyond the output, kB", "10× the rows", "Two threads", "Cold, s", "Warm, s"]
-    header("", *columns, "Cold at K = 60, s")
+    header("", "Two threads", "Cold, s", "Warm, s", "Cold at K = 60, s")
     for name in FUNCTIONS:
-        small, large = bound(name, SMALL), bound(name, LARGE)
-        memory = extra_kilobytes(large)
-        short, long, shared = best_times((small, 1), (large, 1), (large, 2))
+        gain = gain_of_two_threads(name)
         starts = [*first_calls(name, (100, 3)), max(first_calls(name, (10_000, 60)))]
-        ratios = f"{long / short:.1f}×", f"{long / shared:.2f}×"
-        row(f"`{name}`", f"{memory:.0f}", *ratios, *(f"{seconds:.1f}" for seconds in starts))
+        row(f"`{name}`", f"{gain:.2f}×", *(f"{seconds:.1f}" for seconds in starts))

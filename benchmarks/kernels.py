@@ -9,16 +9,28 @@ exit status is 1 if one of ours differs.
 """
 
 import argparse
-import os
 import platform
 import sys
 import time
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import distributions
-from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
+
+from timing import (
+    COPY,
+    OURS,
+    duration,
+    fastest,
+    header,
+    keep_freed_memory,
+    limit_threads,
+    positive,
+    processor,
+    race,
+    row,
+)
 
 FUNCTIONS = [
     "softmax",
@@ -35,8 +47,6 @@ CLASSES = [2, 3, 10, 40, 64, 100, 130, 161, 256, 777, 1000, 50_257]
 DTYPES = ["float64", "float32"]
 CLEAR_LEAD, NEAR_COPY = 1.5, 1.3
 CLOSEST = 3  # how many of the narrowest leads to spell out
-HOPELESS = 1.5  # a form this many times slower than the fastest peer sits out after two rounds
-OURS, COPY = ("ours", ""), ("copy", "")
 
 
 class Case(NamedTuple):
@@ -69,52 +79,6 @@ class Result:
         )
 
 
-def fastest(seconds):
-    return min((key for key in seconds if key not in (OURS, COPY)), key=seconds.get)
-
-
-def limit_threads(threads):
-    """Call this before importing any numerical library: most size their pools as they load."""
-    for prefix in ["SIMPLEXBOOK", "NUMBA", "OMP", "OPENBLAS", "MKL"]:
-        os.environ[f"{prefix}_NUM_THREADS"] = str(threads)
-    os.environ["VECLIB_MAXIMUM_THREADS"] = os.environ["PJRT_NPROC"] = str(threads)
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-threads:])
-
-
-def keep_freed_memory():
-    """Once it has freed a block this large, glibc reuses smaller ones and does not unmap them.
-
-    Otherwise a peer's temporary arrays would cost it page faults, in some cases and not in others.
-    """
-    bytearray(31 * 2**20)
-
-
-def best_time(call, clock=time.perf_counter, at_least=0.003):
-    """The quickest of as many calls as fill `at_least` seconds, freeing the output included."""
-    best, deadline = float("inf"), clock() + at_least
-    while True:
-        start = clock()
-        call()
-        end = clock()
-        best = min(best, end - start)
-        if end >= deadline:
-            return best
-
-
-def race(calls, rounds, pause, clock):
-    """Each call's best time. They take turns, and each round starts with a different one."""
-    seconds, running = dict.fromkeys(calls, float("inf")), list(calls)
-    for done in range(1, rounds + 1):
-        for key in running:
-            time.sleep(pause)
-            seconds[key] = min(seconds[key], best_time(calls[key], clock))
-        limit = seconds[fastest(seconds)] * HOPELESS * (2 if done == 1 else 1)
-        rotated = running[1:] + running[:1]
-        running = [key for key in rotated if key in (OURS, COPY) or seconds[key] < limit]
-    return seconds
-
-
 def measure(case, libraries, options):
     import peers
 
@@ -145,27 +109,6 @@ def measure(case, libraries, options):
 def label(key):
     library, form = key
     return f"{library} ({form})" if form else library
-
-
-def duration(seconds):
-    return f"{seconds * 1e3:.2f} ms" if seconds >= 1e-4 else f"{seconds * 1e6:.1f} µs"
-
-
-def row(*cells):
-    print("| " + " | ".join(cells) + " |", flush=True)
-
-
-def header(*cells):
-    print()
-    row(*cells)
-    print("|" + "---|" * len(cells), flush=True)
-
-
-def processor():
-    info = Path("/proc/cpuinfo")
-    lines = info.read_text().splitlines() if info.exists() else []
-    models = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
-    return models[0] if models else platform.processor() or platform.machine()
 
 
 def print_setting(options, missing):
@@ -204,12 +147,6 @@ def print_summary(results, names):
 
 def print_cases(results):
     print("", *(f"- {case}: {result}" for case, result in results.items()), sep="\n")
-
-
-def positive(text):
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of at least 1")
-    return int(text)
 
 
 def classes(text):

@@ -101,17 +101,17 @@ def numpy_log_softmax(z):
 
 def numpy_categorical(z, picks):
     q = centred(z)
-    picked = q.take(picks)
+    picked = q.ravel("K").take(picks)
     sums = row_sums(np.exp(q, out=q))
     q /= sums
-    q.ravel()[picks] -= 1
+    q.ravel("K")[picks] -= 1
     return np.log(sums).sum() - picked.sum(), q
 
 
 def scipy_categorical(z, picks):
     q = scipy.special.log_softmax(z, axis=1)
-    loss = -q.take(picks).sum()
-    np.exp(q, out=q).ravel()[picks] -= 1
+    loss = -q.ravel("K").take(picks).sum()
+    np.exp(q, out=q).ravel("K")[picks] -= 1
     return loss, q
 
 
@@ -126,7 +126,8 @@ def scipy_bernoulli(z, p):
 
 
 def flat_indices(z, labels):
-    return np.arange(len(z)) * z.shape[1] + labels
+    """Where each row's label lies in memory, whether z is stored by rows or by columns."""
+    return (np.arange(len(z)) * z.strides[0] + labels * z.strides[1]) // z.itemsize
 
 
 def numpy_forms(name, z, other=None):

@@ -11,7 +11,7 @@ import sys
 import time
 from functools import partial
 
-from kernels import limit_threads
+from timing import limit_threads
 
 OURS = "ours"
 
