@@ -23,7 +23,7 @@ from simplexbook.algebra._api import (
 
 from .forms import is_as_simple, same_form
 from .limit import finished
-from .mark import Mark, said
+from .mark import Mark, arrived, said
 from .own_working import all_notes, shown
 from .reading import with_backslashes
 
@@ -135,9 +135,7 @@ class Argument(NamedTuple):
                 words.format(" or ".join(map(Line.plain, goal))),
             )
             return shown(found, "unfinished", note, *notes)
-        how = "proved" if found.is_proved else "right at every size and point that was tried"
-        words = f"You have reached the last line, and every step is {how}."
-        return shown(found, "right", said(words), *notes)
+        return shown(found, "right", arrived(found.is_proved), *notes)
 
 
 def _set(side: WorkingSide) -> WorkingSide:

@@ -9,7 +9,7 @@ import sympy as sp
 
 from simplexbook.algebra._api import Line, Side, Unreadable, Working, value_of
 
-from .mark import Mark, Verdict, quoted, said, tell
+from .mark import Mark, Verdict, refused, said, tell
 from .rounding import Interval, agreeing, is_shortened, mark_values
 from .values import Floats
 
@@ -57,7 +57,7 @@ def doubt_in(working: Working, mark: Mark, right: Interval, values: Floats) -> M
         if mark and not has_root:
             left, rest = (Line(side.expr, as_written=True).plain() for side in (one, other))
             words = f"Your answer was not found to solve {left} = {rest}. Correct or remove it."
-            return Mark("unread", [quoted(words)])
+            return refused(words)
     return None
 
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from simplexbook.algebra._api import LIMITS, Outcome, OutOfTime, Unsupported, deadline
 
-from .mark import Mark, quoted, tell
+from .mark import Mark, refused, tell
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ def in_time(reply: Callable[[], T]) -> T | Mark:
     except LIMITS:
         return tell("unread", _TOO_LARGE)
     except Unsupported as error:
-        return Mark("unread", [quoted(f"This cannot be checked: {error}.")])
+        return refused(f"This cannot be checked: {error}.")
 
 
 def finished(outcome: Outcome) -> Outcome:

@@ -18,6 +18,7 @@ _SIGNS = {
     "fails": ("✗", "does not follow"),
     "unchecked": ("", ""),
 }
+_PRE = '<pre style="white-space:pre-wrap;margin:.2em 0">{}</pre>'
 _ROW = "display:flex;align-items:center;gap:.8em"
 
 
@@ -40,7 +41,17 @@ def quoted(words: str) -> Note:
 
 def verbatim(text: str) -> Note:
     """Make a note that is shown as preformatted text."""
-    return Note(text, f'<pre style="white-space:pre-wrap;margin:.2em 0">{escape(text)}</pre>')
+    return Note(text, _PRE.format(escape(text)))
+
+
+def correct(is_proved: bool) -> Note:
+    how = ", and proved" if is_proved else " at every size and point that was tried"
+    return said(f"Correct{how}.")
+
+
+def arrived(is_proved: bool) -> Note:
+    how = "proved" if is_proved else "right at every size and point that was tried"
+    return said(f"You have reached the last line, and every step is {how}.")
 
 
 @dataclass(frozen=True, repr=False)
@@ -106,19 +117,23 @@ def tell(verdict: Verdict, *words: str) -> Mark:
     return Mark(verdict, [said(sentence) for sentence in words])
 
 
+def refused(reason: str) -> Mark:
+    """Make a mark that decides nothing. `reason` may hold the reader's text."""
+    return Mark("unread", [quoted(reason)])
+
+
+def with_notes(mark: Mark, *notes: Note) -> Mark:
+    return replace(mark, notes=[*mark.notes, *notes])
+
+
 def with_remarks(mark: Mark, remarks: Sequence[str]) -> Mark:
     """Show the reader which of their words were set aside."""
-    return replace(mark, notes=[*mark.notes, *(quoted(f"Not marked: {r}") for r in remarks)])
-
-
-def with_statuses(lines: Sequence[Line], first: Sequence[Status]) -> list[tuple[Line, Status]]:
-    """Pair the first lines with the statuses in `first`, and the rest with "unchecked"."""
-    return [(line, first[n] if n < len(first) else "unchecked") for n, line in enumerate(lines)]
+    return with_notes(mark, *(quoted(f"Not marked: {remark}") for remark in remarks))
 
 
 def as_read(lines: Sequence[Line]) -> Mark:
     """Show how the lines were read, before any is checked."""
-    return Mark("unread", [], with_statuses(lines, []))
+    return Mark("unread", [], [(line, "unchecked") for line in lines])
 
 
 def unread(error: Unreadable) -> Mark:
@@ -128,5 +143,5 @@ def unread(error: Unreadable) -> Mark:
     after = re.match(r".{0,40}", error.text[error.end :])[0] if len(place) < 80 else ""  # type: ignore[index]
     marked = f"{escape(before)}<mark>{escape(place) or ' '}</mark>{escape(after)}"
     sentence, _, pointer = str(error).partition("\n")
-    shown = Note(pointer, f'<pre style="white-space:pre-wrap;margin:.2em 0">{marked}</pre>')
+    shown = Note(pointer, _PRE.format(marked))
     return Mark("unread", [quoted(sentence), *[shown] * bool(error.text.strip())])

@@ -14,6 +14,8 @@ from sympy.core.function import AppliedUndef
 
 from simplexbook.algebra._api import arrays, chance
 
+from .reading import name_of
+
 _PRODUCTS = (sp.Mul, arrays.MatrixProduct, arrays.Hadamard, arrays.InnerProduct)
 _SLOPES = (sp.Derivative, arrays.Gradient, arrays.Hessian)
 _TOTALS = (sp.Sum, arrays.Trace, chance.Expectation)
@@ -44,9 +46,7 @@ def outline(formula: sp.Basic, given: Sequence[sp.Rel] = ()) -> Outline:
 
 
 def _name(expr: sp.Basic) -> str:
-    if isinstance(expr, AppliedUndef):
-        return expr.func.__name__
-    return str(expr.args[0] if isinstance(expr, sp.Indexed | arrays.Array) else expr)
+    return expr.func.__name__ if isinstance(expr, AppliedUndef) else name_of(expr)
 
 
 def _outline(expr: sp.Basic, meanings: Mapping[str, sp.Eq | Outline]) -> Outline:

@@ -15,8 +15,6 @@ from simplexbook.algebra._api import (
     arrays,
     as_expression,
     as_relations,
-    chance,
-    expanded,
     from_data,
     preview,
     read_statements,
@@ -25,20 +23,17 @@ from simplexbook.algebra._api import (
     stated_for,
     that_apply,
     to_data,
-    understood,
     without_remarks,
 )
 
 from .._feedback.argument import Argument
-from .._feedback.causes import flattened
 from .._feedback.forms import same_form
 from .._feedback.limit import in_time
-from .._feedback.mark import Mark, Note, quoted, said, unread, with_remarks
+from .._feedback.mark import Mark, Note, correct, refused, said, tell, unread, with_remarks
 from .._feedback.minus_signs import settled
 from .._feedback.reading import (
     NotAlgebra,
     Written,
-    names_in,
     open_indices,
     read_answer,
     refuse_index_for_size,
@@ -46,21 +41,11 @@ from .._feedback.reading import (
 )
 from .._feedback.report import failure, reading_of, unchecked_names
 from .._feedback.steps import Trace, trace
+from .._feedback.undone import UNDONE, left_undone, matches
 from .._feedback.working import Chain
 from .exercise import Exercise
+from .symbols import symbols_note, symbols_of
 from .typed import as_text, part_of
-
-_UNDONE = {
-    sp.Derivative: "A derivative is still to be worked out.",
-    sp.Subs: "A substitution is still to be made.",
-    arrays.Gradient: "A gradient is still to be worked out.",
-    arrays.Hessian: "A Hessian is still to be worked out.",
-    chance.Expectation: "An expectation is still to be worked out.",
-    chance.Variance: "A variance is still to be worked out.",
-    chance.Covariance: "A covariance is still to be worked out.",
-    chance.Probability: "A probability is still to be worked out.",
-}
-_ANY_INDEX = sp.Dummy(integer=True)
 
 
 class Algebra(Exercise):
@@ -157,7 +142,7 @@ class Algebra(Exercise):
 
     def _unlisted(self) -> list[Any]:
         barred = [from_data(part) for part, _ in self.data["without"]]
-        return [name for name in self._names if any(_matches(name, part) for part in barred)]
+        return [name for name in self._names if any(matches(name, part) for part in barred)]
 
     def _read(self, answer: object) -> list[Line]:
         if isinstance(self._problem, sp.Rel):
@@ -173,7 +158,7 @@ class Algebra(Exercise):
     def _mark_chain(self, answer: object) -> Mark:
         """The inequality alone is the question, unless the solution has no step in between."""
         if not isinstance(answer, str):
-            return Mark("unread", [said("Give the chain as one text, in quotes.")])
+            return tell("unread", "Give the chain as one text, in quotes.")
         try:
             found = self._argument.follow(answer)
         except Unreadable as error:
@@ -203,12 +188,11 @@ class Algebra(Exercise):
         except Unreadable as error:
             return unread(error)
         except NotAlgebra as error:
-            return Mark("unread", [quoted(str(error))])
+            return refused(str(error))
         if remaining := self._remaining(found.answer.expr):
             words = f"Equal so far, but not finished. {remaining}"
             return Mark("unfinished", [said(words)], reading_of(found))
-        how = ", and proved" if found.proved else " at every size and point that was tried"
-        return Mark("right", [said(f"Correct{how}."), *unchecked_names(found)], reading_of(found))
+        return Mark("right", [correct(found.proved), *unchecked_names(found)], reading_of(found))
 
     def _is_finished(self, line: sp.Expr) -> bool:
         return self._remaining(line) is None
@@ -227,19 +211,10 @@ class Algebra(Exercise):
     def _remaining(self, last: sp.Expr) -> str | None:
         """Say what is still to be worked out in a right last line, or return None."""
         with sp.evaluate(True):
-            allowed = {_canonical(from_data(part)) for part in self.data["allowed"]}
-            barred = _UNDONE | {
-                flattened(from_data(part)): why for part, why in self.data["without"]
-            }
-            parts = [
-                _as_function(part)
-                for part in sp.preorder_traversal(last)
-                if isinstance(part, sp.Expr)
-            ]
-            for pattern, why in barred.items():
-                found = (part for part in parts if _matches(part, pattern))
-                if any(_canonical(part) not in allowed or _cancels(part) for part in found):
-                    return why
+            without = {from_data(part): why for part, why in self.data["without"]}
+            allowed = map(from_data, self.data["allowed"])
+            if (why := left_undone(last, without, allowed)) is not None:
+                return why
             problem, solution = self._forms
             if same_form(last, problem) and not same_form(solution, problem):
                 return "This is the question itself."
@@ -258,82 +233,9 @@ def _from_text(problem: str, given: str, solution: str) -> tuple[Any, tuple, lis
     if rest:
         return relation(first, *rest), tuple(facts), symbols, []
     last = read_answer(_and_remarks(solution)[0], vocabulary, facts).lines[-1].expr
-    undone = [part for part in sp.preorder_traversal(last) if isinstance(part, tuple(_UNDONE))]
+    undone = [part for part in sp.preorder_traversal(last) if isinstance(part, tuple(UNDONE))]
     return first.expr, tuple(facts), symbols, undone
 
 
 def _and_remarks(answer: object) -> tuple[object, list[str]]:
     return without_remarks(answer) if isinstance(answer, str) else (answer, [])
-
-
-def symbols_of(
-    lines: Sequence[sp.Expr], given: Sequence[sp.Rel], more: Iterable[Any] = ()
-) -> list[Any]:
-    """List the symbols that a reader may use, leaving out the x of a given f(x) = ...."""
-    names = names_in([*lines, *more])
-    for fact in given:
-        own = fact.lhs.args if isinstance(fact.lhs, AppliedUndef) else ()
-        names += [name for name in names_in([fact]) if name not in own]
-    with_entries = {name.base for name in names if isinstance(name, sp.Indexed)}
-    return [name for name in dict.fromkeys(names) if name not in with_entries]
-
-
-def symbols_named(names: Sequence[Any]) -> list[Line]:
-    """Name each symbol once, and an array by one of its entries."""
-    shown = {
-        getattr(name, "base", name): name
-        for name in reversed(names)
-        if not isinstance(name, sp.Idx)
-    }
-    lines = (
-        Line(sp.Symbol(n.name) if isinstance(n, sp.FunctionClass) else n) for n in shown.values()
-    )
-    return sorted(lines, key=lambda line: line.plain().lower())
-
-
-def symbols_note(
-    names: Sequence[Any],
-    wholes: Iterable[sp.Expr] = (),
-    words: str = "Type one line, or one line for each step.",
-) -> Note:
-    """List the `names`. The arrays among `wholes` come first, with their shapes."""
-    bases = {name.base for name in names if isinstance(name, sp.Indexed)}
-    wholes = sorted((whole for whole in wholes if whole.args[0] in bases), key=str)
-    shapes = understood(wholes, []) if wholes else []
-    named = {whole.args[0] for whole in wholes}
-    lines = symbols_named([name for name in names if getattr(name, "base", name) not in named])
-    if not (lines or shapes):
-        return said(words)
-    html = [*(x.html() for x in shapes), *(said(f"${x.latex()}$").html for x in lines)]
-    lead, comma = f"{words} You may use", "; " if shapes else ", "
-    plain = comma.join([*(x.plain() for x in shapes), *map(Line.plain, lines)])
-    return Note(f"{lead} {plain}.", f"{lead} {comma.join(html)}.")
-
-
-def _canonical(part: sp.Expr) -> sp.Expr:
-    """Return a canonical form, in which a sum loses its index's name and constant factors."""
-    part = flattened(part).xreplace({u: sp.Symbol(u.name, real=True) for u in part.atoms(sp.Dummy)})
-    if isinstance(part, sp.Sum) and len(part.limits) == 1:
-        ((index, lower, upper),) = part.limits
-        factors = sp.Mul.make_args(sp.factor_terms(part.function))
-        term = sp.Mul(*(factor for factor in factors if index in open_indices(factor)))
-        return sp.Sum(term.xreplace({index: _ANY_INDEX}), (_ANY_INDEX, lower, upper))
-    return expanded(part, power_exp=False)
-
-
-def _cancels(part: sp.Expr) -> bool:
-    """Whether a symbol is still to be cancelled, as C is in log(LC/C)."""
-    return bool(part.free_symbols - flattened(part).free_symbols)
-
-
-def _as_function(part: sp.Expr) -> sp.Expr:
-    """Write e**x as exp(x), so that barring `exp` bars both."""
-    return sp.exp(part.exp, evaluate=False) if part.is_Pow and part.base is sp.E else part
-
-
-def _matches(part: Any, pattern: Any) -> bool:
-    if isinstance(pattern, type):
-        return part == pattern or isinstance(part, pattern)
-    if isinstance(pattern, sp.IndexedBase):
-        return isinstance(part, sp.Indexed | arrays.Array) and part.args[0] == pattern
-    return isinstance(part, sp.Basic) and flattened(part) == pattern

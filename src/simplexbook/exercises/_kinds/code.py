@@ -1,10 +1,8 @@
 """Exercises whose answer is a function."""
 
-import ast
 import copy
 import inspect
 import math
-import textwrap
 import traceback
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -19,6 +17,7 @@ from .._feedback.programs.results import brief, side_by_side
 from .._feedback.values import ROUNDING_NOISE, Difference, compare
 from .._feedback.watch import calls_made, changed_an_array, peak_memory
 from .exercise import BLANK, Exercise
+from .sources import Program, defined, function_name, source_of
 
 _ANSWER_FILE = "<your code>"
 _NOT_IN_A_BROWSER = ("scipy", "sklearn")
@@ -82,7 +81,7 @@ class Code(Exercise):
         )
 
     @property
-    def solution(self) -> "Program":
+    def solution(self) -> Program:
         """The model answer, which can be called, and which a notebook shows as code."""
         return Program(self.data["solution"], self._define(self.data["solution"]))
 
@@ -102,8 +101,7 @@ class Code(Exercise):
         return names
 
     def _define(self, source: str) -> Callable:
-        exec(source, names := self._namespace())
-        return names[function_name(source)]
+        return defined(source, self._namespace())
 
     def _mark(self, answer: Any) -> Mark:
         printing = Printing()
@@ -126,7 +124,7 @@ class Code(Exercise):
                 with printing.call():
                     exec(compile(answer, _ANSWER_FILE, "exec"), names)
             except (Exception, SystemExit) as error:
-                return Mark("unread", [said("Your code could not be run."), _failure(error)])
+                return _not_run(error)
             function = names.get(self.data["name"])
         if not callable(function):
             return tell(
@@ -179,7 +177,7 @@ class Code(Exercise):
             with printing.call(), np.errstate(all="ignore"), calls_made() as called:
                 result = function(*copies)
         except ImportError as error:
-            return Mark("unread", [said("Your code could not be run."), _failure(error)])
+            return _not_run(error)
         except (Exception, SystemExit) as error:
             given = _the_input(solution, arguments)
             return _wrong("your function raised an error", _failure(error), given)
@@ -196,10 +194,8 @@ class Code(Exercise):
             wanted = np.where(np.abs(expected) < self.data["floor"], 0, expected)
             inputs = _by_name(solution, arguments)
             values = verbatim(side_by_side(result, wanted, self._allowed(expected), inputs))
-            problem, given = (
-                _describe(difference, result, expected),
-                _the_input(solution, arguments),
-            )
+            problem = _describe(difference, result, expected)
+            given = _the_input(solution, arguments)
             return _wrong(problem, *self._known_mistake(function), given, values)
         if changed_an_array(arguments, copies):
             problem = "your function changed an array that it was given; look for += or -="
@@ -226,33 +222,6 @@ class Code(Exercise):
         return []
 
 
-class Program:
-    """A function with its source, which a notebook shows as code."""
-
-    def __init__(self, source: str, function: Callable) -> None:
-        self.source, self.function = source, function
-
-    def __call__(self, *arguments: Any) -> Any:
-        return self.function(*arguments)
-
-    def __repr__(self) -> str:
-        return self.source
-
-    def _repr_markdown_(self) -> str:
-        return f"```python\n{self.source}```"
-
-
-def source_of(function: Callable) -> str:
-    if function.__name__ == "<lambda>":
-        raise TypeError("an exercise keeps its functions as source, so write each with def")
-    return textwrap.dedent(inspect.getsource(function))
-
-
-def function_name(source: str) -> str:
-    """Return the name of the last function that `source` defines."""
-    return ast.parse(source).body[-1].name  # type: ignore[attr-defined]
-
-
 def _run(function: Callable, arguments: tuple) -> Any:
     """Call `function` on copies of `arguments`, and show nothing that it prints."""
     with Printing(room=0).call(), np.errstate(all="ignore"):
@@ -261,6 +230,10 @@ def _run(function: Callable, arguments: tuple) -> Any:
 
 def _wrong(problem: str, *details: Note) -> Mark:
     return Mark("wrong", [said(f"Not yet: {problem}."), *details])
+
+
+def _not_run(error: BaseException) -> Mark:
+    return Mark("unread", [said("Your code could not be run."), _failure(error)])
 
 
 def _by_name(solution: Callable, arguments: tuple) -> dict[str, Any]:

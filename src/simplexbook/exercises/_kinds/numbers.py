@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 from simplexbook.algebra._api import Line, Naming, ParsedArray, Unreadable, read_numbers
 
 from .._feedback.equalities import doubt_in, mark_chains, mark_working
-from .._feedback.mark import Mark, Note, said, tell, unread, with_remarks, with_statuses
+from .._feedback.mark import Mark, Note, as_read, said, tell, unread, with_notes, with_remarks
 from .._feedback.rounding import HUGE, agreeing, mark_values
 from .._feedback.values import Floats, as_floats
-from .code import source_of
 from .exercise import Exercise, find, too_early
 from .rounds import Draw, Mistakes, Names, Round, grid_text, listed, stored_form
+from .sources import source_of
 
 _STORED = 4
 _ONLY_ARITHMETIC = "In the working before your answer, only the arithmetic was checked."
@@ -149,12 +149,12 @@ class Number(Exercise):
         if doubt is not None:
             return doubt
         if mark and typed.working.chains:
-            mark = replace(mark, notes=[*mark.notes, said(_ONLY_ARITHMETIC)])
+            mark = with_notes(mark, said(_ONLY_ARITHMETIC))
         mark = with_remarks(mark, typed.remarks)
         if not typed.reordered and all(entry.expr.is_Number for entry in typed.entries):
             return mark
         lines = [Line(entry.expr, as_written=True) for entry in typed.entries]
-        return replace(mark, reading=with_statuses(lines, []))
+        return replace(mark, reading=as_read(lines).reading)
 
 
 def fresh(number: str, round: int | None = None) -> Mark:

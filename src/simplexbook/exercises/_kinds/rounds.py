@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from simplexbook.algebra._api import html_text
 
 from .._feedback.rounding import agreeing, bands, rounded
-from .code import function_name
+from .sources import defined
 
 Mistakes = Sequence[tuple[ArrayLike, str]]
 Names = Sequence[str | Sequence[str]]
@@ -30,9 +30,8 @@ class Draw:
     def __init__(self, pose: str, grid: str, figures: int | None, fixed: Sequence[dict]) -> None:
         import simplexbook
 
-        names: dict[str, Any] = {"np": np, "sb": simplexbook, "math": math}
-        exec(pose, names)
-        self._pose, self._grid = names[function_name(pose)], ast.literal_eval(grid)
+        self._pose = defined(pose, {"np": np, "sb": simplexbook, "math": math})
+        self._grid = ast.literal_eval(grid)
         self._figures, self._fixed = figures, fixed
         self._size = math.prod(map(len, self._grid.values()))
         self._tried = 0

@@ -18,11 +18,11 @@ from simplexbook.algebra._api import (
 )
 
 from .._feedback.limit import finished, in_time
-from .._feedback.mark import Mark, Note, quoted, said, tell, unread
+from .._feedback.mark import Mark, Note, correct, quoted, said, tell, unread
 from .._feedback.own_working import all_notes, shown
 from .._feedback.reading import with_backslashes
-from .algebra import symbols_note
 from .exercise import Exercise
+from .symbols import symbols_note
 
 _REMAINDERS = {
     "not alone": "The last line should have {} alone on one side.",
@@ -130,8 +130,7 @@ class Solve(Exercise):
             words = f"Every line follows, but the result cannot be put back: {converse.obstacle}."
             return shown(found, "unread", quoted(words))
         is_proved = found.is_proved and converse.verdict == "proved"
-        how = ", and proved" if is_proved else " at every size and point that was tried"
-        return shown(found, "right", said(f"Correct{how}."), *notes)
+        return shown(found, "right", correct(is_proved), *notes)
 
     def _causes(self, found: Judged, result: Sequence[sp.Eq]) -> Iterator[Note]:
         """Name the author's mistake that says the same as the line that failed."""

@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -21,13 +20,13 @@ from simplexbook.algebra._api import (
 
 from .._feedback.argument import Argument
 from .._feedback.forms import canonical, is_as_simple, length
-from .._feedback.mark import Mark, as_read, said, with_remarks
+from .._feedback.mark import Mark, arrived, as_read, said, with_notes, with_remarks
 from .._feedback.minus_signs import settled
 from .._feedback.reading import open_indices, read_answer, vocabulary_of
 from .._feedback.report import failure, reading_of, unchecked_names
 from .._feedback.steps import Trace, trace
 from .._feedback.working import Chain
-from .._kinds.algebra import symbols_of
+from .._kinds.symbols import symbols_of
 from .entries import with_entries
 
 _LEAP = "That was one leap. Add a step in between, and it counts as solved."
@@ -80,10 +79,8 @@ class Practice:
         if not self.has_arrived(found.answer.expr):
             words = "Every line so far follows. Go on until you reach the last line as it is shown."
             return Mark("unfinished", [said(words)], reading_of(found))
-        how = "proved" if found.proved else "right at every size and point that was tried"
-        notes = [f"You have reached the last line, and every step is {how}."]
-        notes += [_LEAP] * self.is_leap(found)
-        return Mark("right", [*map(said, notes), *unchecked_names(found)], reading_of(found))
+        notes = [arrived(found.proved), *[said(_LEAP)] * self.is_leap(found)]
+        return Mark("right", [*notes, *unchecked_names(found)], reading_of(found))
 
     def is_leap(self, found: Trace) -> bool:
         """Whether the reader gave only the last line, which is shown, of three steps or more."""
@@ -134,12 +131,10 @@ class ArgumentPractice(Practice):
 
     def attempt(self, answer: str) -> Attempt:
         found = self.argument.follow(answer)
-        mark, is_leap = (
-            self.argument.mark(found),
-            len(self.lines) > 3 and self.argument.is_leap(found),
-        )
+        mark = self.argument.mark(found)
+        is_leap = len(self.lines) > 3 and self.argument.is_leap(found)
         if mark and is_leap:
-            mark = replace(mark, notes=[*mark.notes, said(_LEAP)])
+            mark = with_notes(mark, said(_LEAP))
         stop = found.fault.right.line if found.fault else float("inf")
         good = [row.line for row in found.rows() if 0 < row.number < stop]
         return Attempt(mark, is_leap, good, not found.fault)

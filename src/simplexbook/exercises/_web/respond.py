@@ -10,7 +10,7 @@ from typing import Any
 from simplexbook.algebra._api import Unreadable
 
 from .._feedback.limit import in_time
-from .._feedback.mark import Mark, as_read, quoted, unread
+from .._feedback.mark import Mark, as_read, refused, unread
 from .._feedback.reading import NotAlgebra
 from .._kinds.algebra import Algebra
 from .._kinds.code import Code
@@ -49,9 +49,9 @@ def respond(request: str, echo: Callable[[str], object] = lambda text: None) -> 
         with redirect_stdout(output := _Output(echo)), redirect_stderr(output):
             reply = action() if runs_code else in_time(action)
     except Unreadable as error:
-        reply = unread(error).to_data()
+        reply = unread(error)
     except NotAlgebra as error:
-        reply = _stopped(str(error))
+        reply = refused(str(error))
     data = reply.to_data() if isinstance(reply, Mark) else reply
     return json.dumps(data | {"output": output.getvalue()} if name == "mark" else data)
 
@@ -59,7 +59,7 @@ def respond(request: str, echo: Callable[[str], object] = lambda text: None) -> 
 def _mark(exercise: dict[str, Any], answer: str, round: int = 0) -> dict[str, Any]:
     """Reply with `verdict`, `reading`, `html` and `text`."""
     if len(answer) > LONGEST_ANSWER:
-        return _stopped(f"An answer may have {LONGEST_ANSWER:,} characters.")
+        return refused(f"An answer may have {LONGEST_ANSWER:,} characters.").to_data()
     asked = _loaded(json.dumps(exercise))
     if isinstance(asked, Number):
         asked._round = round
@@ -83,10 +83,6 @@ def _pose(exercise: dict[str, Any], round: int) -> dict[str, Any]:
     asked = _loaded(json.dumps(exercise))
     assert isinstance(asked, Number)
     return asked._round_at(round)
-
-
-def _stopped(reason: str) -> dict[str, str]:
-    return Mark("unread", [quoted(reason)]).to_data()
 
 
 @lru_cache(maxsize=32)

@@ -21,7 +21,7 @@ from simplexbook.algebra._api import (
 
 from .._feedback.mark import Mark, as_read, said
 from .._feedback.own_working import checked, mark_of, shown
-from .._kinds.algebra import symbols_named
+from .._kinds.symbols import symbols_named
 from .entries import with_entries
 
 

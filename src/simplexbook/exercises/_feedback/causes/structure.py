@@ -20,19 +20,10 @@ def of_structure(
     free = open_indices(right[0])
     for index in open_indices(answer):
         if index not in free and index.lower is not None:
-            yield Hypothesis(
-                sp.Sum(answer, index),
-                _SUM_DROPPED,
-                index,
-                True,
-            )
+            yield Hypothesis(sp.Sum(answer, index), _SUM_DROPPED, index, repair=True)
+            words = "The index is wrong: @ is not the one asked about."
             for other in free:
-                yield Hypothesis(
-                    answer.xreplace({index: other}),
-                    "The index is wrong: @ is not the one asked about.",
-                    index,
-                    True,
-                )
+                yield Hypothesis(answer.xreplace({index: other}), words, index, repair=True)
     for one, other in combinations(free, 2):
         swapped = answer.xreplace({one: other, other: one})
         yield Hypothesis(swapped, f"The indices ${one}$ and ${other}$ are swapped.", repair=True)
@@ -45,12 +36,8 @@ def of_structure(
         yield from _of_deltas(form)
     for index in free:
         if index.lower is not None and right[-1].has(index):
-            yield Hypothesis(
-                sp.Sum(right[-1], index),
-                "There is a sum too many: only one @ was asked about.",
-                index,
-                loose=True,
-            )
+            words = "There is a sum too many: only one @ was asked about."
+            yield Hypothesis(sp.Sum(right[-1], index), words, index, loose=True)
 
 
 def _of_a_derivative(
@@ -79,16 +66,11 @@ def _of_a_derivative(
         yield Hypothesis(
             form.xreplace({derivative: rest}), "The derivative of the term @ is missing.", term
         )
-    for _, part in subexpressions(derivative.expr):
-        varying = [factor for factor in sp.Mul.make_args(part) if not factor.is_number]
-        if part is derivative.expr and len(varying) > 1:
-            for factor in varying:
-                words = "The product rule has another term: only @ was differentiated."
-                yield Hypothesis(
-                    form.xreplace({derivative: part / factor * sp.Derivative(factor, by)}),
-                    words,
-                    factor,
-                )
+    varying = [factor for factor in sp.Mul.make_args(derivative.expr) if not factor.is_number]
+    words = "The product rule has another term: only @ was differentiated."
+    for factor in varying if len(varying) > 1 else ():
+        one_term = derivative.expr / factor * sp.Derivative(factor, by)
+        yield Hypothesis(form.xreplace({derivative: one_term}), words, factor)
 
 
 def _of_indirect_dependence(
@@ -160,8 +142,5 @@ def _of_a_sum(form: sp.Expr, total: sp.Sum, free: Sequence[sp.Idx]) -> Iterator[
     constant = sp.Add(*(term for term in terms if index not in open_indices(term)))
     if constant != 0:
         once = sp.Sum(total.function - constant, (index, lower, upper)) + constant
-        yield Hypothesis(
-            instead(once),
-            "A term with no @ in it is counted once, but the sum adds it every time.",
-            index,
-        )
+        words = "A term with no @ in it is counted once, but the sum adds it every time."
+        yield Hypothesis(instead(once), words, index)
