@@ -59,6 +59,9 @@ def answers(data):
         posed = data["rounds"][0]
         values = [posed["expected"], *(values for values, _ in posed["mistakes"][:1])]
         return [", ".join(map(str, numbers)) for numbers in values]
+    if "replies" in data:
+        replies = sorted(data["replies"], key=lambda reply: reply["verdict"] != "right")
+        return [reply["answer"] for reply in replies[:2]]
     wrong = [text for text, _ in data["mistakes"][:1]]
     if data["kind"] == "code":
         wrong = [f"def {data['name']}{text[text.index('(') :]}" for text in wrong]
@@ -120,7 +123,8 @@ def time_matrix_steps(page):
 def compare_answers(page):
     print("\n| Answers | Checks | Median, s | Slowest, s | Median over native |")
     print("|---|---|---|---|---|")
-    differing = [n for kind in ("algebra", "number", "code") for n in compare(page, kind)]
+    kinds = ("algebra", "solve", "number", "code")
+    differing = [number for kind in kinds for number in compare(page, kind)]
     print(f"\nVerdicts that differ from the native ones: {', '.join(differing) or 'none'}")
 
 

@@ -10,4 +10,4 @@ from pathlib import Path
 # The browser's cases use the tests' server, and their lists of the book's exercises.
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests" / "support"))
 
-GROUPS = ["numeric", "estimators"]
+GROUPS = ["numeric", "estimators", "symbolic", "data", "figures", "commands", "checks"]

@@ -55,11 +55,11 @@ def print_waits(title, results):
     if not results:
         return
     columns = {
-        "Wait": lambda result: duration(median(result.waits)),
-        "CPU time": lambda result: duration(result.seconds),
+        "Wait": lambda result: f"{median(result.waits):.2f} s",
+        "CPU time": lambda result: f"{result.seconds:.2f} s",
     }
     if any(len(result.waits) > 1 for result in results.values()):
-        columns["Longest wait"] = lambda result: duration(max(result.waits))
+        columns["Longest wait"] = lambda result: f"{max(result.waits):.2f} s"
         columns["Calls"] = lambda result: str(len(result.waits))
     if any(result.peak_bytes for result in results.values()):
         columns["Peak, MB"] = megabytes
@@ -78,7 +78,7 @@ def describe(case, result):
         facts.append(f"{result.copies:.1f} times a copy")
     if result.peak_bytes is not None:
         facts.append(f"{megabytes(result)} MB")
-    return f"- {label(case)}; {case.setting}: {'; '.join(facts)}"
+    return f"- {label(case)}{f' ({case.setting})' * bool(case.setting)}: {'; '.join(facts)}"
 
 
 def print_worst(results, gap, limit=8):
