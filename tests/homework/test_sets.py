@@ -276,6 +276,7 @@ def test_every_version_has_the_right_answer_and_one_of_its_own(name):
         np.testing.assert_allclose(version["expected"], expected, rtol=1e-4, atol=1e-9)
     typed = [", ".join(f"{x:.3g}" for x in version["expected"]) for version in asked.rounds]
     assert len(set(typed)) == VERSIONS
+    assert [text for text in typed if len(set(text.split(", "))) <= text.count(",")] == []
     assert [credit_for(asked.exercise, text).verdict for text in typed[:2]] == ["right", "wrong"]
 
 
