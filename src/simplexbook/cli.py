@@ -144,11 +144,7 @@ def _parser() -> argparse.ArgumentParser:
         epilog="Other options, such as --no-browser or --port N, go to JupyterLab.",
     )
     lab.set_defaults(run=_lab)
-    _add_course_commands(commands)
-    return parser
 
-
-def _add_course_commands(commands: argparse._SubParsersAction) -> None:
     labs = commands.add_parser(
         "labs", help="write the students' lab notebooks, overwriting nothing"
     )
@@ -160,6 +156,7 @@ def _add_course_commands(commands: argparse._SubParsersAction) -> None:
     )
     labs.set_defaults(run=_labs)
     _add_grade(commands)
+    return parser
 
 
 def _add_grade(commands: argparse._SubParsersAction) -> None:

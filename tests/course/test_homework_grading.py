@@ -17,6 +17,7 @@ from sample_lab import answered, command, rows_of, save, zipped
 from simplexbook.course.homework.source import Homework
 from simplexbook.course.homework.versions import VERSIONS, version_of
 from simplexbook.course.runner import answer_pool, marker
+from simplexbook.course.runner.sandbox.process import process_settings
 from simplexbook.course.runner.sandbox.status import Stop
 from simplexbook.publish.book import Book
 from simplexbook.publish.errors import PublishError
@@ -274,9 +275,9 @@ def test_a_faulty_source_is_refused_with_its_cell(tmp_path, place, source, cause
 
 def test_a_marker_is_stopped_by_the_time_that_it_has_worked():
     markers = answer_pool._Markers(seconds=0)
-    with answer_pool.process_settings():
+    with process_settings():
         process = answer_pool.Marker("marker", None, markers.cancelled)
-        assert process.ask({}, 0.01) == {"stop": Stop.TIME}
+        assert process.ask({"gc": [700]}, 0.01) == {"stop": Stop.TIME}
         process.close()
 
 

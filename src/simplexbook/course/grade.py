@@ -27,6 +27,7 @@ from .reports.entries import (
     choose_what_counts,
     entries_for,
     key_of,
+    labs_in,
     majority,
     majority_lab,
     match_students,
@@ -113,8 +114,7 @@ class Grading:
         self._chosen = _chosen(options.only, self._entries)
         is_confined = not options.unconfined and any(entry.notebook for entry in self._entries)
         self._confinement = _confinement(book, options) if is_confined else None
-        present = {entry.lab.name: entry.lab for entry in self._entries if entry.lab}
-        self._solved = {name: _solved(lab) for name, lab in present.items()}
+        self._solved = {name: _solved(lab) for name, lab in labs_in(self._entries).items()}
         names = [entry.lab.name for entry in self._entries if entry.lab]
         week = self._lab.name if self._lab else majority(names)
         self._pages = self._place_pages(options.feedback, week) if options.feedback else {}
@@ -130,10 +130,9 @@ class Grading:
             graded = {entry.key for entry in self._entries if entry.lab}
             journal.start_afresh(graded | {key_of(*task) for task in self._solved.values()})
         due = [entry for entry in self._chosen if options.only or not self._is_current(entry)]
-        labs = {entry.lab.name: entry.lab for entry in due if entry.lab}
         # Each lab's own solution goes first, so that a broken check is not blamed on the class.
         tasks: dict[str, Task] = {}
-        for name, lab in labs.items():
+        for name, lab in labs_in(due).items():
             if not journal.is_current(key := key_of(*self._solved[name]), lab, options.time_limit):
                 tasks[key] = self._solved[name]
         tasks |= {e.key: (e.lab, e.submission) for e in due if e.lab and e.submission}

@@ -1,7 +1,5 @@
 """A homework's source: a notebook with a heading and one declaration for each question."""
 
-import ast
-import linecache
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from nbformat import NotebookNode
 
+from simplexbook._cells.workspace import compiled
 from simplexbook.publish.book import Book
 from simplexbook.publish.errors import PublishError
 from simplexbook.publish.files import digest
@@ -150,7 +149,9 @@ class Homework:
             cell = self._cells[place]
             if cell.cell_type == "code" and cell.source.strip():
                 with self._blaming(f"cell {place + 1}"):
-                    value = _value_of(cell.source, f"<{self.path} {place + 1}>", names)
+                    # A final semicolon hides the value only in Jupyter.
+                    for code in compiled(cell.source.rstrip("; \n"), f"<{self.path} {place + 1}>"):
+                        value = eval(code, names)
         return value
 
     @contextmanager
@@ -166,17 +167,6 @@ class Homework:
 
 def _starts_a_question(cell: NotebookNode) -> bool:
     return cell.cell_type == "markdown" and bool(_LIKE_A_HEADING.search(cell.source))
-
-
-def _value_of(source: str, label: str, names: dict[str, Any]) -> Any:
-    """Run a cell as Jupyter does. `inspect` finds a function's source under the label."""
-    linecache.cache[label] = (len(source), None, f"{source}\n".splitlines(keepends=True), label)
-    module = ast.parse(source, label)
-    last = module.body.pop() if module.body and isinstance(module.body[-1], ast.Expr) else None
-    exec(compile(module, label, "exec"), names)
-    if isinstance(last, ast.Expr):
-        return eval(compile(ast.Expression(last.value), label, "eval"), names)
-    return None
 
 
 def homeworks_of(book: Book) -> list[Homework]:

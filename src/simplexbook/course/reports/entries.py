@@ -78,16 +78,18 @@ class Entry:
             return False
         return self.submission.version not in (None, self.lab.version)
 
+    @property
+    def marks(self) -> dict[str, QuestionResult]:
+        return self.result.marks if self.result else {}
+
     def doubt(self, questions: Iterable[str], reason: str) -> None:
         """Record `reason` to doubt the mark, if the notebook lost marks on any of `questions`."""
-        marks = self.result.marks if self.result else {}
-        if any(name in marks and marks[name].reason for name in questions):
+        if any(name in self.marks and self.marks[name].reason for name in questions):
             self.doubted = reason
 
     @property
     def score(self) -> float:
-        marks = self.result.marks if self.result else {}
-        earned = {name: mark.earned for name, mark in marks.items()} | self.written
+        earned = {name: mark.earned for name, mark in self.marks.items()} | self.written
         return 0 if self.is_id_accepted is False else round(sum(earned.values()), 2)
 
     @property
@@ -98,7 +100,7 @@ class Entry:
     @property
     def undecided(self) -> dict[str, QuestionResult]:
         """The answers that the checker left to the teacher, and that have no mark yet."""
-        marks = self.result.marks if self.result and self.is_id_accepted is not False else {}
+        marks = self.marks if self.is_id_accepted is not False else {}
         return {n: m for n, m in marks.items() if m.verdict == "unread" and n not in self.written}
 
     @property
@@ -175,6 +177,10 @@ def _is_homework(files: Collection[Work | Ungradable], expected: Assignment | No
     return answers > notebooks or (is_near and not notebooks)
 
 
+def labs_in(entries: Iterable[Entry]) -> dict[str, Assignment]:
+    return {entry.lab.name: entry.lab for entry in entries if entry.lab}
+
+
 def majority(names: Iterable[str]) -> str | None:
     counts = Counter(names)
     return next((name for name, count in counts.items() if 2 * count > counts.total()), None)
@@ -195,7 +201,7 @@ def noun_for(lab: Assignment | None) -> str:
 
 def require_some_of(lab: Assignment, entries: Iterable[Entry]) -> None:
     """Refuse a run in which no notebook is of `lab`, since it would give the whole class 0."""
-    found = sorted({entry.lab.name for entry in entries if entry.lab})
+    found = sorted(labs_in(entries))
     if found and lab.name not in found:
         raise PublishError(
             f"--lab is {lab.name}, but every {noun_for(lab)} is {' or '.join(found)}"

@@ -13,7 +13,7 @@ from ..inbox.students import Student, own_name
 from ..inbox.tables import printable
 from ..labs.lab import Lab
 from ..runner.results import by_cause
-from .entries import Entry, by_student, noun_for
+from .entries import Entry, by_student, labs_in, noun_for
 from .journal import Journal
 
 _LONGEST_NAME = 60
@@ -33,7 +33,7 @@ def places_of_pages(
     for owner, own in by_student(entries).items():
         if isinstance(owner, Student) or own[0].is_a_notebook:
             name = _file_name(owner, taken)
-            labs = [lab] if lab else sorted({entry.lab.name for entry in own if entry.lab})
+            labs = [lab] if lab else sorted(labs_in(own))
             places[folder / (name if folder / name in unnamed else "-".join([*labs, name]))] = own
     return places
 

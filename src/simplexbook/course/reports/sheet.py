@@ -12,7 +12,7 @@ from ..inbox.answers import written_answer
 from ..inbox.assignments import Assignments
 from ..inbox.tables import Table, as_text, number_in, printable, read_csv
 from ..labs.lab import COLUMNS, LAST_COLUMNS, Lab
-from .entries import Entry
+from .entries import Entry, labs_in
 from .journal import Journal
 
 Row = dict[str, str]
@@ -24,8 +24,7 @@ _DECISIONS = {"yes": True, "no": False}
 
 
 def sheet_of(entries: Sequence[Entry]) -> Table:
-    by_name = {entry.lab.name: entry.lab for entry in entries if entry.lab}
-    labs = [by_name[name] for name in sorted(by_name)]
+    labs = [lab for _, lab in sorted(labs_in(entries).items())]
     questions = [question.column for lab in labs for question in lab.questions]
     essays = [e.name for lab in labs if isinstance(lab, Lab) for e in lab.essays if e.marks]
     last = (*LAST_COLUMNS, *_HOMEWORK_COLUMNS * any(entry.answer_file for entry in entries))
@@ -35,7 +34,6 @@ def sheet_of(entries: Sequence[Entry]) -> Table:
 
 
 def _values(entry: Entry) -> dict[str, str | float]:
-    marks = entry.result.marks if entry.result else {}
     student = entry.student
     return {
         "submission": entry.path,
@@ -43,7 +41,7 @@ def _values(entry: Entry) -> dict[str, str | float]:
         "score": "" if entry.is_waiting else entry.score,
         "possible": entry.lab.possible if entry.lab else 0,
         "problem": " | ".join(entry.problems),
-        **{name: mark.earned for name, mark in marks.items() if mark.verdict != "unread"},
+        **{name: mark.earned for name, mark in entry.marks.items() if mark.verdict != "unread"},
         **entry.written,
         "copied": " ".join(entry.copied),
         "student": student.name if student else "",

@@ -1,12 +1,13 @@
 """Marking answer files on every core, each distinct answer once."""
 
+import gc
 import json
 import multiprocessing
 import os
 import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from concurrent.futures import Future, as_completed
+from contextlib import closing, suppress
 from typing import Any
 
 import psutil
@@ -16,14 +17,14 @@ from simplexbook.publish.errors import PublishError
 from ..homework.answer_file import LONGEST_ANSWER, AnswerFile
 from ..homework.source import Homework, Question
 from ..homework.versions import normalised_id
+from .pool import workers
 from .results import QuestionResult, Result
 from .sandbox.channel import Message
 from .sandbox.limits import MOST_MEMORY
-from .sandbox.process import Process, process_settings
+from .sandbox.process import SECONDS_TO_START, Process
 from .sandbox.status import Stop
 
 PART_MARKS = 0.5
-_SECONDS_TO_START = 300
 # Every marker orders its sets alike, and remembers the formulas that a class has in common.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "SYMPY_CACHE_SIZE": "50000"}
 _STOPS = {
@@ -67,7 +68,7 @@ class _Markers:
         thread = threading.get_ident()
         if thread not in self._running:
             self._running[thread] = Marker("marker", None, self.cancelled)
-            if self._running[thread].ask({}, _SECONDS_TO_START):
+            if self._running[thread].ask({"gc": gc.get_threshold()}, SECONDS_TO_START):
                 raise PublishError("a Python process could not be started")
         reply = self._running[thread].ask({"exercise": exercise, "answer": answer}, self._seconds)
         if "stop" in reply:
@@ -86,7 +87,7 @@ def mark_all(
     finished: Callable[[str, Result], None],
 ) -> None:
     """Call `finished`, in this thread, as each file ends. Whatever is raised stops them all."""
-    markers, threads = _Markers(seconds), ThreadPoolExecutor(jobs)
+    markers = _Markers(seconds)
     asked: dict[tuple[str, str], Future[Message]] = {}
 
     def reply_to(question: Question, file: AnswerFile) -> Future[Message]:
@@ -98,26 +99,21 @@ def mark_all(
             asked[request] = threads.submit(markers.ask, *request)
         return asked[request]
 
-    with process_settings():
+    with closing(markers), workers(jobs, markers.cancelled) as threads:
         os.environ.update(_ENVIRONMENT)
-        try:
-            # A key is a hash of the answers, so the order owes nothing to the files' names.
-            replies = {
-                key: [reply_to(question, file) for question in homework.questions]
-                for key, (homework, file) in sorted(tasks.items())
-            }
-            waiting = {key: set(own) for key, own in replies.items()}
-            for future in as_completed(set().union(*waiting.values())):
-                future.result()
-                for key in [key for key, own in waiting.items() if future in own]:
-                    waiting[key].remove(future)
-                    if not waiting[key]:
-                        own = [each.result() for each in replies[key]]
-                        finished(key, _result(tasks[key][0], own, seconds))
-        finally:
-            markers.cancelled.set()
-            threads.shutdown(cancel_futures=True)
-            markers.close()
+        # A key is a hash of the answers, so the order owes nothing to the files' names.
+        replies = {
+            key: [reply_to(question, file) for question in homework.questions]
+            for key, (homework, file) in sorted(tasks.items())
+        }
+        waiting = {key: set(own) for key, own in replies.items()}
+        for future in as_completed(set().union(*waiting.values())):
+            future.result()
+            for key in [key for key, own in waiting.items() if future in own]:
+                waiting[key].remove(future)
+                if not waiting[key]:
+                    own = [each.result() for each in replies[key]]
+                    finished(key, _result(tasks[key][0], own, seconds))
 
 
 def _without_the_checker(question: Question, file: AnswerFile) -> Message | None:

@@ -11,14 +11,14 @@ from .sandbox.channel import Channel
 
 
 def serve(channel: Channel) -> None:
-    # SymPy keeps objects by the million, and Python would search them for garbage again and again.
-    gc.set_threshold(50_000, 20)
+    """The first request passes on the command's thresholds for collecting garbage."""
+    gc.set_threshold(*channel.receive()["gc"])
     gc.freeze()
+    channel.send({})
     while True:
-        request, reply = channel.receive(), {}
+        request = channel.receive()
         try:
-            if request:
-                reply = credit_for(_exercise(request["exercise"]), request["answer"])._asdict()
+            reply = credit_for(_exercise(request["exercise"]), request["answer"])._asdict()
         except Exception as error:
             reply = {"verdict": "unread", "reason": f"the checker failed with {error!r:.200}"}
         channel.send(reply)

@@ -2,9 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 from ..inbox.submissions import Submission
 from ..labs.lab import Lab
@@ -18,6 +18,18 @@ Task = tuple[Lab, Submission]
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def workers(jobs: int, cancelled: threading.Event) -> Iterator[ThreadPoolExecutor]:
+    """Threads that may start processes. However the block ends, it stops them all."""
+    threads = ThreadPoolExecutor(jobs)
+    with process_settings():
+        try:
+            yield threads
+        finally:
+            cancelled.set()
+            threads.shutdown(cancel_futures=True)
 
 
 def run_all(
@@ -37,12 +49,7 @@ def run_all(
         with closing(ProcessPair(lab, seconds, confinement, cancelled)) as processes:
             return Attempt(lab, submission, processes).run()
 
-    threads = ThreadPoolExecutor(jobs)
-    with process_settings():
-        try:
-            keys = {threads.submit(attempt, *task): key for key, task in tasks.items()}
-            for future in as_completed(keys):
-                finished(keys[future], future.result())
-        finally:
-            cancelled.set()
-            threads.shutdown(cancel_futures=True)
+    with workers(jobs, cancelled) as threads:
+        keys = {threads.submit(attempt, *task): key for key, task in tasks.items()}
+        for future in as_completed(keys):
+            finished(keys[future], future.result())

@@ -8,10 +8,9 @@ from simplexbook.publish.errors import PublishError
 from ..labs.lab import Lab
 from .sandbox.channel import Message
 from .sandbox.confinement import Confinement
-from .sandbox.process import Process
+from .sandbox.process import SECONDS_TO_START, Process
 from .sandbox.status import RunStatus, Stop
 
-_SECONDS_TO_START = 300
 _SECONDS_TO_STOP = 10
 _LEAST_SECONDS_TO_COMPARE = 60
 
@@ -82,7 +81,7 @@ class ProcessPair:
         while not (student := self._student):
             self._student = Process("student", self._confinement, self._cancelled)
             setup = {"cell": self._lab.setup, "name": "the set-up", "run": "all"}
-            self._set_up(self._student, setup | {"seconds": _SECONDS_TO_START})
+            self._set_up(self._student, setup | {"seconds": SECONDS_TO_START})
             for request in self._history:
                 self._ask_student(request, self.seconds)
                 if not self._student:
@@ -97,7 +96,7 @@ class ProcessPair:
         return self._examiner
 
     def _set_up(self, process: Process, request: Message) -> None:
-        if (outcome := RunStatus.of(process.ask(request, _SECONDS_TO_START))).succeeded:
+        if (outcome := RunStatus.of(process.ask(request, SECONDS_TO_START))).succeeded:
             return
         cause = f"{outcome.error}: {outcome.message}" if outcome.error else "They were stopped"
         confined = ". Without --unconfined, they can use none of your files" * bool(

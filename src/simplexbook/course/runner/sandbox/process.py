@@ -25,6 +25,7 @@ from .confinement import Confinement, kill_with_this_process
 from .status import Stop
 
 LEAST_ROOM = 5_000_000
+SECONDS_TO_START = 300
 _RUNNER = "simplexbook.course.runner"
 _SECONDS_BETWEEN_LOOKS = 0.05
 
