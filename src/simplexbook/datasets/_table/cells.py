@@ -45,7 +45,7 @@ class Text(NamedTuple):
     @classmethod
     def of(cls, cells: pd.Series) -> Self:
         """Cells that differ only in the digits 1 to 9 are examined once, and so is all prose."""
-        codes, words = pd.factorize(cells.to_numpy())
+        codes, words = pd.factorize(cells.to_numpy(), size_hint=256)
         shapes, examples = pd.factorize(np.array(list(map(_shape, words)), object))
         kinds, units = np.array([examine(cell.decode()) for cell in examples], object).T
         is_number, (places, names) = kinds >= WHOLE, pd.factorize(units)

@@ -116,8 +116,8 @@ def rows(count: int) -> str:
 
 def _spellings(cells: pd.Series, notes: list[str]) -> dict[str, str]:
     """The commonest spelling of each cell's word."""
-    spellings, counts = defaultdict(list), cells.value_counts(sort=False)
-    for cell in counts[counts > 0].sort_values(ascending=False, kind="stable").index:
+    spellings, counts = defaultdict(list), cells.value_counts(sort=False).to_dict()
+    for cell in sorted(cells.unique(), key=lambda cell: -counts[cell]):
         spellings[key(cell)].append(cell)
     if len(spellings) == 1 and len(names := dict.fromkeys(map(tidy, cells.unique()))) > 1:
         raise ValueError(

@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 import pandas as pd
@@ -76,7 +76,7 @@ def read_table(
 def _read(
     table: Table, label: str, names: list[str] | None, notes: list[str]
 ) -> tuple[pd.DataFrame, pd.Series]:
-    y = columns.classes(table.column(label, slice(None)), notes)
+    y = columns.classes(cast(Text, table.column(label, slice(None))), notes)
     labelled = np.isin(table.lines, y.index, kind="table")
     if names is not None and key(label) in map(key, names):
         raise ValueError(f"{label!r} is the label. Take it out of the features.")
