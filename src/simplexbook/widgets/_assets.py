@@ -29,6 +29,11 @@ def bundle(path: str, read: Callable[[str], str] = read_asset) -> str:
     return "\n".join(["const modules = {};", *shared.values(), last])
 
 
+def plain_script(path: str, read: Callable[[str], str]) -> str:
+    """Return the same as a classic script that leaves no global name."""
+    return f'(() => {{\n"use strict";\n{bundle(path, read)}}})();\n'
+
+
 def stylesheet() -> str:
     """Return the CSS that every figure shares, with the palette as custom properties."""
     colors = [f"--sbf-color-{k}: {color};" for k, color in enumerate(COLORS)]

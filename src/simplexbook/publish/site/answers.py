@@ -14,7 +14,7 @@ from sphinx.util import logging
 
 from ..book import Book
 from ..files import write_whole
-from .assets import STATIC
+from .assets import SCRIPTS
 from .derivations import shown_derivations
 from .exercises import anchor_of, exercises_on
 from .markup import marks_in, raw_html
@@ -23,7 +23,6 @@ RUN_IT = "chapters/run-it"
 
 _LOGGER = logging.getLogger(__name__)
 _SCRIPT = "answers.js"
-_INDENT_OR_COMMENT = re.compile(r"^ *(?://.*|/\*\*.*\*/$)?", re.MULTILINE)
 _OVERVIEW, _TASKS = "simplexbook_progress", "simplexbook_tasks"
 _NO_PROGRESS = "<noscript><p>Progress is kept only where JavaScript runs.</p></noscript>"
 
@@ -124,12 +123,10 @@ def _place_progress(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def _write_script(app: Sphinx, env: BuildEnvironment) -> None:
-    from simplexbook.widgets._assets import bundle
+    from simplexbook.widgets._assets import plain_script
 
-    modules = bundle("index.js", lambda name: (STATIC / "answers" / name).read_text("utf-8"))
-    modules = _INDENT_OR_COMMENT.sub("", modules)
-    outline = f"window.simplexbookOutline = {json.dumps(_outline(env), separators=(',', ':'))};"
-    script = f'{outline}\n(() => {{\n"use strict";\n{modules}}})();\n'
+    outline = f"window.simplexbookOutline = {json.dumps(_outline(env), separators=(',', ':'))};\n"
+    script = outline + plain_script("index.js", lambda name: (SCRIPTS / name).read_text("utf-8"))
     write_whole(Path(app.outdir, "_static", _SCRIPT), script.encode())
 
 

@@ -10,6 +10,8 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 STATIC = Path(__file__).parent / "static"
+# These modules are joined into one script, and are not copied to the site.
+SCRIPTS = Path(__file__).parent / "scripts"
 _RUNTIME_STATIC = Path(__file__).parents[1] / "runtime" / "static"
 _STYLES = ("page.css", "cells.css", "boxes.css", "self-checks.css", "tables.css")
 

@@ -14,13 +14,13 @@ from simplexbook.publish.ledger import files_in, is_built
 from simplexbook.publish.output import check_destination, copy_files, one_build_at_a_time, put_files
 from simplexbook.publish.runtime.install import add_python
 from simplexbook.publish.runtime.store import HERE as RUNTIME
+from simplexbook.publish.site.assets import SCRIPTS, copy_mathjax
 from simplexbook.publish.site.assets import STATIC as SITE_STATIC
-from simplexbook.publish.site.assets import copy_mathjax
 from simplexbook.publish.site.downloads import add_downloads
 from simplexbook.publish.site.typeset import check_settings
 from simplexbook.publish.slides.source import Block
 from simplexbook.publish.slides.text import text_html
-from simplexbook.widgets._assets import bundle
+from simplexbook.widgets._assets import plain_script
 
 from ..answer_file import FORMAT, KIND, LONGEST_ID
 from ..source import Homework, Question, homeworks_of
@@ -124,10 +124,10 @@ def _mathjax_settings(book: Book) -> dict[str, Any]:
 def _write_assets(folder: Path) -> None:
     copy_files({path.name: path for path in _COPIED}, folder)
     copy_mathjax(folder / "mathjax")
-    script = f'(() => {{\n"use strict";\n{bundle("homework.js", _module)}}})();\n'
-    write_whole(folder / "homework.js", script.encode())
+    write_whole(folder / "homework.js", plain_script("homework.js", _module).encode())
 
 
 def _module(name: str) -> str:
-    """A module in `answers/` is the site's own."""
-    return ((SITE_STATIC if name.startswith("answers/") else _STATIC) / name).read_text("utf-8")
+    """A module in `site/` is the site's own."""
+    path = SCRIPTS / name.removeprefix("site/") if name.startswith("site/") else _STATIC / name
+    return path.read_text("utf-8")

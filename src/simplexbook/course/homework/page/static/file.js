@@ -1,7 +1,7 @@
 // The answer file, which answer_file.py reads.
 
-import { downloadJson } from "./answers/dom.js";
-import { isObject, parsed } from "./answers/records.js";
+import { downloadJson } from "./site/dom.js";
+import { isObject, parsed } from "./site/store/records.js";
 
 const MOST_BYTES = 5e6;
 

@@ -1,9 +1,9 @@
 // A homework's page: the student's ID, and saving, loading and clearing their answers.
-// The build takes the modules in answers/ from the site, and joins all into one plain script.
+// The build takes the modules in site/ from the site's scripts, and joins all into one plain script.
 
-import { button, element } from "./answers/dom.js";
-import { labelled } from "./answers/field.js";
-import { storage } from "./answers/storage.js";
+import { button, element } from "./site/dom.js";
+import { labelled } from "./site/fields/field.js";
+import { storage } from "./site/store/storage.js";
 import { answersIn, homework, saveAnswers } from "./file.js";
 import { mountQuestion } from "./question.js";
 import { normalisedId } from "./versions.js";

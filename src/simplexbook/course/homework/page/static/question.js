@@ -3,12 +3,12 @@
 // A draft is kept under the question's name. A numeric question's also has a hash of the numbers
 // that it was typed for, so it never stands under others, whether the ID or the page has changed.
 
-import { algebraField, signsFor } from "./answers/algebra-field.js";
-import { button, element, showHtml } from "./answers/dom.js";
-import { linePickers } from "./answers/field.js";
-import { draftsOf, holding, typedOver } from "./answers/records.js";
-import { loadingBar } from "./answers/status.js";
-import { storage } from "./answers/storage.js";
+import { algebraField, signsFor } from "./site/fields/algebra-field.js";
+import { button, element, showHtml } from "./site/dom.js";
+import { linePickers } from "./site/fields/field.js";
+import { draftsOf, holding, typedOver } from "./site/store/records.js";
+import { loadingBar } from "./site/fields/status.js";
+import { storage } from "./site/store/storage.js";
 import { homework } from "./file.js";
 import { hashOf, normalisedId, versionOf } from "./versions.js";
 

@@ -1,11 +1,11 @@
 // The form of a numeric exercise. The page holds its first rounds, and Python draws any later one.
 
-import { button, element, showHtml } from "./dom.js";
-import { numberField } from "./field.js";
-import { answerForm } from "./form.js";
-import { progress } from "./progress.js";
-import { draftsOf } from "./records.js";
-import { loadingBar } from "./status.js";
+import { button, element, showHtml } from "../dom.js";
+import { numberField } from "../fields/field.js";
+import { answerForm } from "../fields/form.js";
+import { loadingBar } from "../fields/status.js";
+import { progress } from "../store/progress.js";
+import { draftsOf } from "../store/records.js";
 
 const HELP_IS_OLD = "The hints and the solution keep the numbers in the text.";
 const PLAIN_NUMBER = /^[+−-]?((0|[1-9]\d{0,19})(\.\d{0,30})?|\.\d{1,30})([eE][+-]?\d{1,2})?$/;

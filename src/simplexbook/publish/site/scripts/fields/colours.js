@@ -1,6 +1,6 @@
 // Python's syntax, in the classes that Pygments gives it, so an editor has the page's own colours.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 const LONGEST_COLOURED = 20_000;
 const KEYWORDS = `False None True and as assert break class continue def del elif else except finally

@@ -1,13 +1,13 @@
 // Gives each exercise the form for its kind. Every reply is Python's: asked for now, or stored.
 
-import { algebraField, signsFor } from "./algebra-field.js";
-import { codeField } from "./code-field.js";
-import { button, element } from "./dom.js";
-import { lineField, linePickers } from "./field.js";
-import { answerForm } from "./form.js";
+import { button, element } from "../dom.js";
+import { algebraField, signsFor } from "../fields/algebra-field.js";
+import { codeField } from "../fields/code-field.js";
+import { lineField, linePickers } from "../fields/field.js";
+import { answerForm } from "../fields/form.js";
+import { statusElement } from "../fields/status.js";
+import { progress } from "../store/progress.js";
 import { numberForm } from "./number-form.js";
-import { progress } from "./progress.js";
-import { statusElement } from "./status.js";
 
 function algebra({ exercise, ...common }) {
   const request = (answer) => ({ action: "read", exercise, answer });

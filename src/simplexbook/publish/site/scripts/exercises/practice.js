@@ -1,13 +1,13 @@
 // "Try it yourself": a derivation's middle gives way to a field, for the reader's own lines.
 
-import { algebraField } from "./algebra-field.js";
-import { isUnderReview } from "./attempt.js";
-import { root } from "./book.js";
-import { button, element, showHtml } from "./dom.js";
-import { addEntries, entriesButton } from "./entries.js";
-import { answerForm } from "./form.js";
-import { progress } from "./progress.js";
-import { statusElement } from "./status.js";
+import { root } from "../book.js";
+import { button, element, showHtml } from "../dom.js";
+import { algebraField } from "../fields/algebra-field.js";
+import { addEntries, entriesButton } from "../fields/entries.js";
+import { answerForm } from "../fields/form.js";
+import { statusElement } from "../fields/status.js";
+import { isUnderReview } from "../store/attempt.js";
+import { progress } from "../store/progress.js";
 
 /** Whether a derivation is being practised on this page, in this tab. It outlasts a reload. */
 function practiceFlag(key) {

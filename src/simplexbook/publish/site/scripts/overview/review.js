@@ -1,10 +1,10 @@
 // The review: what was missed or revealed, tried afresh where it stands in its chapter.
 
-import { hasSeenSolution, isUnderReview } from "./attempt.js";
-import { addressOf, allTasks, book, root } from "./book.js";
-import { element } from "./dom.js";
-import { progress } from "./progress.js";
-import { needsReview } from "./records.js";
+import { addressOf, allTasks, book, root } from "../book.js";
+import { element } from "../dom.js";
+import { hasSeenSolution, isUnderReview } from "../store/attempt.js";
+import { progress } from "../store/progress.js";
+import { needsReview } from "../store/records.js";
 
 /** The chapters take turns, and within each the longest wait comes first. */
 export function reviewList() {
@@ -59,7 +59,7 @@ export function showReviewBar() {
   update();
   // Typesetting moves the place after the browser has scrolled to it.
   addEventListener("load", async () => {
-    await MathJax.startup.promise;
+    await window.MathJax.startup.promise;
     place.scrollIntoView({ behavior: "instant" });
   });
 }

@@ -1,12 +1,7 @@
 // What the scratchpad inferred about the letters, and the givens that it suggests.
 
-import { button, element } from "./dom.js";
-
-function group(words, parts) {
-  const attributes = { class: "answer-options", role: "group", "aria-label": words };
-  const label = element("div", { class: "answer-label" }, words);
-  return parts.length ? [label, element("div", attributes, ...parts)] : [];
-}
+import { button, element } from "../dom.js";
+import { optionGroup } from "../fields/field.js";
 
 /** `declare(text)` adds a row to the givens. `show` takes a reply about the working. */
 export function lettersPanel(declare) {
@@ -22,7 +17,8 @@ export function lettersPanel(declare) {
       const isOpening = opener.ariaExpanded === "false";
       for (const other of inferred.querySelectorAll("[aria-expanded]")) other.ariaExpanded = false;
       opener.ariaExpanded = isOpening;
-      choices.replaceChildren(...group("Change it to", isOpening ? others.map(declaring) : []));
+      const offered = isOpening ? others.map(declaring) : [];
+      choices.replaceChildren(...optionGroup("Change it to", offered));
       choices.querySelector("button")?.focus();
     });
     return opener;
@@ -30,9 +26,10 @@ export function lettersPanel(declare) {
 
   function show(reply) {
     const letters = (reply.inferred ?? []).map(letter);
+    const givens = (reply.suggested ?? []).map(declaring);
     choices.replaceChildren();
-    inferred.replaceChildren(...group("How the letters are read", letters), choices);
-    suggested.replaceChildren(...group("Add to the givens", (reply.suggested ?? []).map(declaring)));
+    inferred.replaceChildren(...optionGroup("How the letters are read", letters), choices);
+    suggested.replaceChildren(...optionGroup("Add to the givens", givens));
   }
 
   return { element: element("div", {}, suggested, inferred), show };

@@ -5,7 +5,7 @@
 // Books may be served in turn at one address, so an item's name holds the book's title and id.
 // Release 5c7ea31 had neither. A book that those records fit reads them, and never changes them.
 
-import { allTasks, book, root } from "./book.js";
+import { allTasks, book, root } from "../book.js";
 import { PAD_KEYS, mergedPads } from "./pads.js";
 import { FORMAT, merged, parsed, soundPart } from "./records.js";
 

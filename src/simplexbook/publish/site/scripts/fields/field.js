@@ -2,7 +2,7 @@
 // `tools` the row for buttons, and `set` replaces the text without counting as typing. Enter
 // checks the answer in a field that has `isOneLine(text)`, while that is true.
 
-import { button, element, newId } from "./dom.js";
+import { button, element, newId } from "../dom.js";
 
 const AS_TYPED = {
   autocapitalize: "off",
@@ -56,6 +56,13 @@ export function numberField(words) {
       fit();
     },
   };
+}
+
+/** A label and a row of `parts`, or nothing if there are none. */
+export function optionGroup(words, parts) {
+  const attributes = { class: "answer-options", role: "group", "aria-label": words };
+  const label = element("div", { class: "answer-label" }, words);
+  return parts.length ? [label, element("div", attributes, ...parts)] : [];
 }
 
 /** Turns the number of each line in `box` into a button, which a click on the line presses. */

@@ -17,11 +17,11 @@
 //   form.restore()                  shows the draft that is kept
 //   form.check()
 
-import { hasSeenSolution, isBeforeReview, isUnderReview } from "./attempt.js";
-import { button, element } from "./dom.js";
-import { saveFile } from "./progress-file.js";
-import { progress } from "./progress.js";
-import { draftsOf, holding, isDraftChecked, isSameRound, typedOver } from "./records.js";
+import { button, element } from "../dom.js";
+import { hasSeenSolution, isBeforeReview, isUnderReview } from "../store/attempt.js";
+import { saveFile } from "../store/progress-file.js";
+import { progress } from "../store/progress.js";
+import { draftsOf, holding, isDraftChecked, isSameRound, typedOver } from "../store/records.js";
 
 const LAST_TIME = {
   right: "Correct, when you last checked it.",

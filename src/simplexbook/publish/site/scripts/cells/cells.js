@@ -1,14 +1,12 @@
 // A chapter's cells: an editor for each that runs, and a line on each that cannot.
 // `site/running.py` lists the attributes that the build gives them.
 
-import { book, root } from "./book.js";
+import { book, root } from "../book.js";
+import { button, element } from "../dom.js";
+import { codeEditor } from "../fields/code-field.js";
+import { loadingBar } from "../fields/status.js";
 import { failureOutput, outputsOf } from "./cell-output.js";
-import { codeEditor } from "./code-field.js";
-import { button, element } from "./dom.js";
-import { unkeptWarning } from "./form.js";
-import { progress } from "./progress.js";
-import { draftsOf, holding, typedOver } from "./records.js";
-import { loadingBar } from "./status.js";
+import { keptEdit } from "./kept-edit.js";
 
 const NOTES = {
   running: "Running…",
@@ -22,51 +20,6 @@ const NOTES = {
 };
 
 const note = (...words) => element("p", { class: "cell-note" }, ...words);
-
-/** The edit of one cell. The book's own source is not kept, so a later edition's will show. */
-function keptEdit(key, source, field, onChange) {
-  const swap = button("Earlier edit", () => {
-    const [kept, ...others] = draftsOf(progress.get(key));
-    turnTo([...others, kept]);
-    field.input.focus();
-  });
-  const warning = unkeptWarning();
-  let seen;
-
-  function save([{ text }, ...others]) {
-    seen = text === source ? undefined : text;
-    const rest = others.filter((other) => other.text !== source && other.text !== text);
-    progress.saveDrafts({ [key]: holding([{ text: seen }, ...rest]) });
-  }
-
-  function turnTo(drafts) {
-    field.set(drafts[0].text ?? source);
-    save(drafts);
-  }
-
-  function show(isBehind) {
-    const { draft, others, edited } = progress.get(key);
-    if (isBehind) field.set((seen = draft) ?? source);
-    swap.hidden = !others?.length;
-    warning.hidden = progress.isKept() || !edited;
-    onChange();
-  }
-
-  field.input.addEventListener("input", () =>
-    save(typedOver(progress.get(key), seen, { text: field.input.value })),
-  );
-  progress.watch((changed, isRemote) => {
-    if (changed === key || changed === null) show(isRemote);
-  });
-  return {
-    swap,
-    warning,
-    restore: () => show(true),
-    putAside() {
-      if (field.input.value !== source) turnTo([{ text: source }, ...draftsOf(progress.get(key))]);
-    },
-  };
-}
 
 /** Returns a function that says whether the cell is out of date. */
 function mountCell(box, label, chapter) {

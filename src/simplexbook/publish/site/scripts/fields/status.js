@@ -10,7 +10,7 @@
 //   status.outdate()               keeps the words in sight, but withdraws the verdict
 //   status.clear()
 
-import { button, element, showHtml } from "./dom.js";
+import { button, element, showHtml } from "../dom.js";
 
 const WORTH_RETRYING = ["download", "missing", "crash"];
 

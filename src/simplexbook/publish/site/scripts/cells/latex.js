@@ -1,7 +1,7 @@
 // LaTeX that a reader's code printed. Each formula gets a parser of its own, without the packages
 // that make links and styles, so it can neither add markup nor redefine the book's commands.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 const PACKAGES = ["base", "ams", "boldsymbol"];
 // Even these packages can set such attributes, by \mmlToken, \label and \ref.

@@ -1,8 +1,8 @@
 // Shows beside each chapter's link how much of it is solved.
 
-import { addressOf, book } from "./book.js";
-import { element } from "./dom.js";
-import { progress } from "./progress.js";
+import { addressOf, book } from "../book.js";
+import { element } from "../dom.js";
+import { progress } from "../store/progress.js";
 import { tally } from "./tasks.js";
 
 function badge({ solved, total }) {

@@ -15,7 +15,7 @@
 // `field.typeset()`, which loads Python and reads a text that was not typed here, and
 // `field.readSoon()`, for when something else that the request holds has changed.
 
-import { element, showHtml } from "./dom.js";
+import { element, showHtml } from "../dom.js";
 import { addEntries, entriesButton } from "./entries.js";
 import { keyRow, labelled, type } from "./field.js";
 

@@ -1,6 +1,6 @@
 // Lines of whole vectors and matrices, unfolded into entries.
 
-import { button, element, showHtml } from "./dom.js";
+import { button, element, showHtml } from "../dom.js";
 
 /** A button that shows and hides the entries inside `place`. `onOpen` is called as they open. */
 export function entriesButton(place, onOpen = () => {}) {

@@ -1,6 +1,6 @@
 // The book's tasks, with what the reader has done about them.
 
-import { progress } from "./progress.js";
+import { progress } from "../store/progress.js";
 
 export const STATE_WORDS = {
   solved: "solved",

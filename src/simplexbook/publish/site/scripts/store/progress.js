@@ -14,8 +14,8 @@
 // A key "derivation:3.4" counts for that derivation on the progress page and in the review.
 // Each record is read afresh before each change, so tabs do not collide.
 
+import { allTasks } from "../book.js";
 import { hasSeenSolution, isUnderReview } from "./attempt.js";
-import { allTasks } from "./book.js";
 import { merged, needsReview, nextTime, soundPart } from "./records.js";
 import { storage } from "./storage.js";
 

@@ -1,6 +1,6 @@
 // On a phone, code wraps at its spaces. A long stretch with none may wrap at a bracket or a sign.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 const LONG_STRETCH = /\S{28,}/g;
 const BREAK = /(?<=[([,/])(?![)\]/])|(?<=[\w)\]]=)(?!=)|(?<=[\w)\]])(?=\.[a-z_]{2})/gi;

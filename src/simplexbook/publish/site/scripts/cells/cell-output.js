@@ -1,6 +1,6 @@
 // What a cell's run gave, as elements that look like the book's stored outputs. It is all text.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 import { typesetLatex } from "./latex.js";
 
 const GAP_IN_A_LINE = /^.*\S {2,}\S/gm;

@@ -1,8 +1,8 @@
 // A small editor for Python: a text box whose own letters are clear, over a coloured copy of them.
 
+import { element, newId } from "../dom.js";
 import { offerBreaks, placeAt } from "./breaks.js";
 import { colouredLines } from "./colours.js";
-import { element, newId } from "./dom.js";
 import { keyRow, labelled, type } from "./field.js";
 
 const INDENT = "    ";

@@ -1,8 +1,8 @@
 // Keeps the choice made in each self-check question. The feedback itself needs no script.
 
-import { isBeforeReview } from "./attempt.js";
-import { element } from "./dom.js";
-import { progress } from "./progress.js";
+import { element } from "../dom.js";
+import { isBeforeReview } from "../store/attempt.js";
+import { progress } from "../store/progress.js";
 
 // An arrow key selects each radio button that it passes. That is no answer, and shows no feedback,
 // until the reader presses Space or Enter, or leaves the question.

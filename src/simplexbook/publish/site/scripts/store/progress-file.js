@@ -1,7 +1,7 @@
 // Progress as a file. A file that is refused changes nothing.
 
-import { book } from "./book.js";
-import { downloadJson } from "./dom.js";
+import { book } from "../book.js";
+import { downloadJson } from "../dom.js";
 import { progress } from "./progress.js";
 import { FORMAT, isObject, isSound, parsed } from "./records.js";
 

@@ -1,11 +1,11 @@
 // The progress page: the whole book at a glance, the review, and saving, loading and clearing.
 
-import { addressOf, allTasks, book } from "./book.js";
-import { button, element } from "./dom.js";
-import { EARLIER_KEY } from "./pads.js";
-import { loadFile, saveFile } from "./progress-file.js";
-import { progress } from "./progress.js";
-import { stateOf } from "./records.js";
+import { addressOf, allTasks, book } from "../book.js";
+import { button, element } from "../dom.js";
+import { EARLIER_KEY } from "../store/pads.js";
+import { loadFile, saveFile } from "../store/progress-file.js";
+import { progress } from "../store/progress.js";
+import { stateOf } from "../store/records.js";
 import { reviewAddress, reviewList } from "./review.js";
 import { STATE_WORDS, nameOf, tally } from "./tasks.js";
 
