@@ -11,7 +11,6 @@ import sympy as sp
 from ._deadline import LIMITS, deadline
 from ._language.claim import Claim
 from ._language.syntax import Unsupported
-from ._lowering.arrays import holds_notation
 from ._lowering.lower import Lowered, lower
 from ._lowering.shapes import ShapeError
 from ._prover.prove import prove
@@ -75,7 +74,7 @@ def check(
         try:
             with deadline(SECONDS_PER_STAGE):
                 lowered = lower([left, right], given)
-                scalars = [line for line in context if not holds_notation(line)]
+                scalars = list(filter(lowered.leaves_alone, context))
                 claim = Claim(lowered.lines[0], lowered.lines[1], lowered.given, scalars)
             follows = follows and not _has_other_indices(context, left, right)
             decide = partial(_outcome, claim, lowered, is_answer, follows)

@@ -5,14 +5,18 @@ from contextlib import suppress
 from typing import Literal
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
 from .._deadline import LIMITS
 from .._language.syntax import Unsupported, Variable, is_call, variables_in
-from .._lowering.arrays import Gradient, Hessian
+from .._lowering.arrays import Array, Entry, Gradient, Hessian, Upper
+from .._lowering.calls import defined_name
+from .._lowering.trees import names_in
 from .consequence import can_hold, check_consequence
 from .system import Equation, System
 
 SLOPES = (sp.Derivative, Gradient, Hessian)
+_LONE = (sp.Symbol, sp.Indexed, Array, Entry, Upper, AppliedUndef)
 
 
 def role_of(
@@ -32,18 +36,37 @@ def role_of(
         # Both sides of (x + 1)² = x² + 1 are formulas in the same letters, as an identity's are.
         # Solving shows itself by bringing one of those letters to one side.
         shared = left & right if left <= right or right <= left else set()
+        # Where they hold names that the givens define, an undefined letter has to stand alone.
+        defined = _defined_names(given)
+        is_derived = bool(shared and defined & names_in(equation))
         related = []
         for later in below:
             one, other = variables_of_sides(later, given)
             related += [later] * bool((one | other) & (left | right))
+            if is_derived and not _lone_names(later) - defined:
+                continue
             if (one ^ other) & shared if shared else related:
                 if can_hold([*above, equation], given):
                     return "supposed"
                 # It cannot hold for every k, but 0 ≤ k ≤ n may be about one count.
                 return "unclear" if _has_a_bare_index(equation) else "claimed"
+        is_restated = is_derived and _lone_names(equation) & defined
+        if is_restated and all(defined & names_in(later) for later in related):
+            return "claimed"
         if related and check_consequence(related[0], [*above, equation], given).holds:
-            return "supposed" if any(side.is_Symbol for side in equation.args) else "unclear"
+            is_a_value = not is_derived and any(side.is_Symbol for side in equation.args)
+            return "supposed" if is_a_value else "unclear"
     return "claimed"
+
+
+def _defined_names(given: Sequence[sp.Rel]) -> set[str]:
+    equations = (fact for fact in given if fact.is_Equality and isinstance(fact.lhs, _LONE))
+    inputs = {defined_name(fact.lhs): names_in(fact.rhs) for fact in equations}
+    return {name for name, used in inputs.items() if used and name not in used}
+
+
+def _lone_names(equation: Equation) -> set[str]:
+    return {defined_name(side) for side in equation.args if isinstance(side, _LONE)}
 
 
 def _has_a_bare_index(equation: sp.Eq) -> bool:

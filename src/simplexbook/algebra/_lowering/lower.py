@@ -7,13 +7,23 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from .._language.claim import Claim
-from .._language.syntax import At, Diff, Hidden, Unsupported, nodes_of, variable_of, variables_in
+from .._language.syntax import (
+    At,
+    Boxed,
+    Diff,
+    Hidden,
+    Unsupported,
+    nodes_of,
+    variable_of,
+    variables_in,
+)
 from .arrays import Array, Entry, Gradient, Hessian, Property, holds_notation
 from .calls import Calls
 from .chance import OneHot
 from .entries import Entries
 from .probability import without_chance
 from .shapes import ONE, SCALAR, Shape, ShapeError, Shapes, as_typed
+from .slopes import with_given_slopes
 from .special import SpecialMatrices, positive_diagonals, property_of, with_ridge_sums
 from .trees import equal, names_in, rewritten
 
@@ -25,6 +35,11 @@ class Lowered(NamedTuple):
     given: list[sp.Rel]
     indices: tuple[sp.Idx, ...] = ()
     special: SpecialMatrices | None = None
+
+    def leaves_alone(self, line: sp.Expr) -> bool:
+        """Whether another line means beside these what it meant before they were lowered."""
+        labels = names_in(*sp.Tuple(*self.given).atoms(Boxed))
+        return not (holds_notation(line) or labels & names_in(line))
 
     def for_proof(self, claim: Claim) -> Iterator[Claim]:
         """`claim`, which was made from these givens, in the forms that the prover can use."""
@@ -46,6 +61,7 @@ class Lowered(NamedTuple):
 
 def lower(lines: Sequence[sp.Expr], given: Sequence[sp.Rel] = ()) -> Lowered:
     """Lower lines that are to be compared. Raise `ShapeError` if their shapes do not fit."""
+    lines, given = with_given_slopes(lines, given)
     if not holds_notation(*lines, *given):
         if any(fact.lhs.is_Symbol and isinstance(fact.rhs, AppliedUndef) for fact in given):
             return Lowered(list(lines), with_ridge_sums([], list(given))[1])

@@ -150,21 +150,36 @@ def _ranges_of(distribution: Distribution) -> list[sp.Rel]:
 
 
 def _as_a_law(fact: sp.Rel, given: Sequence[sp.Rel], laws: dict[str, Law]) -> sp.Rel:
-    """P(y = 1) = q gives the distribution of a y that is given to take two values."""
-    event = fact.lhs.args[0] if isinstance(fact.lhs, chance.Expectation) else None
-    if not (fact.is_Equality and isinstance(event, chance.Indicator) and event.args[0].is_Equality):
+    """P(y = 1) = q gives the distribution of a y that takes two values. So does E[y] = q."""
+    if not (event := _event(fact, given)):
         return fact
-    variable, value = event.args[0].args
+    variable, value = event
     stated = [other.rhs for other in given if other.lhs == variable]
     if name(variable) in laws or any(isinstance(said, Distribution) for said in stated):
         return fact
-    sets = [set(said.args) for said in stated if isinstance(said, OneOf)]
+    sets = [set(said.args) for said in stated if isinstance(said, OneOf)] or [
+        {value, other[1]}
+        for rest in given
+        if (other := _event(rest, given)) and other[0] == variable
+        if (fact.rhs + rest.rhs).doit().expand() == 1 and other[1] != value
+    ]
     if len(sets) != 1 or len(sets[0]) != 2 or value not in sets[0]:
         raise Unsupported(
             f"one probability does not say what else {variable} can be; "
             f"add a given such as {variable} ∈ {{0, 1}}"
         )
     return _rel(variable, Bernoulli(fact.rhs, value, *sets[0] - {value}), "==")
+
+
+def _event(fact: sp.Rel, given: Sequence[sp.Rel]) -> tuple[sp.Expr, sp.Expr] | None:
+    """The variable and the value whose probability this given states."""
+    if not (fact.is_Equality and isinstance(fact.lhs, chance.Expectation)):
+        return None
+    inside = fact.lhs.args[0]
+    if isinstance(inside, chance.Indicator) and inside.args[0].is_Equality:
+        return inside.args[0].args
+    sets = (other.rhs for other in given if other.lhs == inside and isinstance(other.rhs, OneOf))
+    return (inside, sp.S.One) if any(set(values.args) == {0, 1} for values in sets) else None
 
 
 def _rel(left: sp.Expr, right: sp.Expr | int, operator: str) -> sp.Rel:

@@ -138,7 +138,7 @@ def is_new_name(typed: str, vocabulary: Vocabulary, defined: Collection[str] = (
     plain = _HYPHEN.sub("", _plain(typed))
     if is_a_label(typed, vocabulary) or _OPERATOR_ALONE.fullmatch(plain):
         return True
-    derivative = derivative_of(plain)
+    derivative = _derivative_of(plain)
     plain = derivative or _ADJECTIVES.sub("", plain)
     if not (name := _NAME.fullmatch(masked(plain))):
         return False
@@ -163,7 +163,7 @@ def is_new_name(typed: str, vocabulary: Vocabulary, defined: Collection[str] = (
     return not could_multiply and _is_new_word(name["head"], vocabulary)
 
 
-def derivative_of(typed: str) -> str:
+def _derivative_of(typed: str) -> str:
     """What is differentiated, as `L` is in `∂L/∂w`, or "" if this is no derivative."""
     found = next(filter(None, (shape.fullmatch(_plain(typed)) for shape in _DERIVATIVES)), None)
     return found["of"].strip() if found else ""

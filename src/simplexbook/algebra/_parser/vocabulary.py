@@ -182,11 +182,20 @@ class Vocabulary:
 
     def arrays_under(self, expr: sp.Basic) -> set[sp.IndexedBase]:
         """The arrays in `expr`, and in the definitions of the names that it uses."""
+        return set().union(*(part.atoms(sp.IndexedBase) for part in self._with_definitions(expr)))
+
+    def held_fixed(self, function: object) -> set[str]:
+        """The names that a function's definition uses besides its parameters."""
+        head = self.heads.get(function)
+        body = self.definitions.get(head, sp.S.One)
+        return names_in(*self._with_definitions(body)) - names_in(*getattr(head, "args", ()))
+
+    def _with_definitions(self, expr: sp.Basic) -> set[sp.Basic]:
         reached = {expr}
         for _ in self.definitions:
             names = names_in(*reached)
             reached |= {v for left, v in self.definitions.items() if defined_name(left) in names}
-        return set().union(*(part.atoms(sp.IndexedBase) for part in reached))
+        return reached
 
     def example(self, name: str) -> str:
         """An entry of the array, as it could be typed."""

@@ -19,6 +19,7 @@ from .._lowering.chance import (
     Probability,
     Variance,
 )
+from .._lowering.slopes import slope_of, with_given_slopes
 from .._lowering.trees import names_in, rewritten
 from .._parser.inference.dependence import slopes
 from .._parser.working import Side, Statement
@@ -79,6 +80,11 @@ def _in_letters(
     for body, variable in slopes([both]):
         if not _reached(variable, ()) & _reached(body, equations):
             yield f"nothing says how {_shown(body)} depends on {_shown(variable)}. Add a given"
+    lowered = with_given_slopes([left, right], found.given)[0]
+    stated = {slope_of(fact.lhs)[0] for fact in equations if slope_of(fact.lhs)[1]}
+    for body, variables in map(slope_of, sp.preorder_traversal(sp.Tuple(*lowered))):
+        if variables[1:] and body in stated:
+            yield f"the given slope of {_shown(body)} may be about one point. Define {_shown(body)}"
     if found.kind == "step" and right == 0 and chain[2:] and any(slopes([chain[0].expr])):
         yield "it is not always 0. To solve for where it is, put an equation under it"
     unknown = guessed - {*known} - names_in(*found.given) - _sizes(both)

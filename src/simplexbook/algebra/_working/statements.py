@@ -16,8 +16,7 @@ from .._language.syntax import Unsupported
 from .._lowering.lower import lower
 from .._lowering.shapes import ShapeError
 from .._lowering.trees import names_in
-from .._parser.left_sides import derivative_of
-from .._parser.working import Side, Statement, relation
+from .._parser.working import Side, Statement, is_a_derivative, relation
 from .doubts import doubted, doubted_constants, doubted_probabilities
 from .judged import Judged
 from .steps import Finding, Judge, remembered
@@ -71,7 +70,7 @@ class _Walk:
     def _set_to_zero(self, statement: Statement) -> None:
         """Under ℓ = …, the words “set the derivative to zero” do not set ℓ to 0."""
         exprs = [side.expr for side in statement.sides]
-        is_a_slope = sp.Tuple(*exprs).has(*SLOPES) or derivative_of(statement.name)
+        is_a_slope = sp.Tuple(*exprs).has(*SLOPES) or is_a_derivative(statement.name)
         if exprs[-1] != 0 and is_a_slope:
             self.above.append(sp.Eq(exprs[-1], 0, evaluate=False))
             self.used |= names_in(*exprs)
@@ -140,7 +139,7 @@ class _Walk:
         role = "supposed" if is_set else "claimed"
         if not is_set and (is_alone or is_an_end):
             role = self._role(found, statement, below)
-        if role == "claimed" and self.above and is_alone and not statement.link:
+        if role == "claimed" and self.above and (is_alone or is_an_end) and not statement.link:
             equation, above = relation(left, right), tuple(self.above)
             is_new = (
                 remembered(check_consequence, equation, above, self.by.given).verdict == "false"

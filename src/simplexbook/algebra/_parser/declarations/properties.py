@@ -35,7 +35,7 @@ _SHAPE = re.compile(
 )
 _LAYOUT = re.compile(
     r""",|(?:an?|and|the|is|are|be|has|with|of|shape|size|real|column|any|both|all|arbitrary
-    |design|data|weight|input|feature|parameter|bias)\b(?![-\w])""",
+    |not\s+necessarily\s+\w+|design|data|weight|input|feature|parameter|bias)\b(?![-\w])""",
     re.VERBOSE,
 )
 _EXAMPLE = "Write the like of X is n×D, x is a vector, A is symmetric, or rows of P sum to 1."

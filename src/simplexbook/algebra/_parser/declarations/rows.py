@@ -101,7 +101,8 @@ def _begins_a_clause(before: Substring, parts: list[Substring]) -> bool:
     if re.match(rf"{ELLIPSIS}|\d+$", first) or re.search(rf"{ELLIPSIS}$", before.text):
         return False
     if re.match(
-        r"(?:is|has|applied|symmetric|invertible|positive|diagonal|independent|written)\b", first
+        r"(?:is|has|applied|symmetric|invertible|positive|diagonal|independent|written|not)\b",
+        first,
     ):
         return False
     verb = next((part for part in parts if _VERB.search(part.text)), None)

@@ -20,6 +20,7 @@ def name_sizes(
 ) -> tuple[list[str], bool]:
     """Make such letters sizes, and return them, and whether one could be read otherwise."""
     varied = {name for slope in slopes(trees) for name in names_in(slope[1])}
+    varied |= {body.name for body, _ in slopes(trees) if body.is_Symbol}
     found: list[str] = []
     is_doubtful = False
     letters = [

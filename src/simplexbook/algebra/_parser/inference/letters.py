@@ -248,8 +248,9 @@ class Letters:
             return False
         if stated := self.table.stated.get(use.stem):
             return bool(stated.axes) and not (use.is_bold and len(stated.axes) == 1)
+        in_softmax = rf"^{use.stem}\s*=\s*\S*softmax|softmax\}}?\({use.stem}\)"
         is_indexed = any(u.stem == use.stem and self._subscripts(u.lower) for u in self.every)
-        is_indexed |= any(re.match(rf"{use.stem}\s*=\s*\S*softmax", t) for t in self.texts)
+        is_indexed |= any(re.search(in_softmax, text) for text in self.texts)
         return is_indexed or (use.stem in self.table.arrays and not use.is_bold)
 
     def _is_name(self, name: str, found: list[Mention]) -> bool:
@@ -261,7 +262,9 @@ class Letters:
         if (name.startswith("E_") or name in ("E", "mathbbE", "P", "mathbbP")) and any(
             u.after[:1] in "[(" for u in uses if u.after
         ):
-            return is_given and not any(use.after.startswith("[") for use in uses)
+            is_summed = name == "P" and any(mention.subscripts for mention in found)
+            is_given |= name[0] == "E" and not self.table.random and any(map(_is_varied, uses))
+            return is_summed or (is_given and not any(use.after.startswith("[") for use in uses))
         if name in ("C", "V") and all(use.after.startswith(("(", "[")) for use in uses):
             is_binomial = all((use.arguments or "").count(",") == 1 for use in uses)
             return is_given or not (is_binomial if name == "C" else self.table.random)
@@ -284,7 +287,7 @@ class Letters:
             is_an_entry = any(
                 m.subscripts and re.match(r"\s*(?:[-−+=)}/\n]|$)", m.use.after) for m in found
             )
-            is_varied = any(re.search(r"(?:[∂∇]|partial|nabla)\S*\s*$", u.before) for u in uses)
+            is_varied = any(map(_is_varied, uses))
             return is_given or is_an_entry or is_varied or any(map(is_an_array, uses))
         if name == "I":
             return is_given and not any(use.is_bold for use in uses)
@@ -318,6 +321,10 @@ class Letters:
 def _is_a_subscript_of_a_bracket(use: Use) -> bool:
     is_inside = re.search(r"[)\]]_(?:\{[a-z, ]{0,3}|[a-z]?)$", use.before)
     return bool(is_inside) and not use.after.lstrip().startswith("=")
+
+
+def _is_varied(use: Use) -> bool:
+    return bool(re.search(r"(?:[∂∇]|partial|nabla)\S*\s*$", use.before))
 
 
 def _is_a_builtin_call(use: Use) -> bool:

@@ -78,12 +78,12 @@ class Reading:
         self.doubts += [Choices(length=1)] * is_doubtful
         self._names = self.sizes.with_usual_names(self.sizes.unnamed(self.ranks))
         table.symbols = self.sizes.symbols(self.ranks, self._names)
-        self.given = self._read_givens()
+        self.given = [*self._read_givens(), *_least_sizes(roles)]
         self.dependent, is_doubtful = dependence.variables(
             roles, trees, self.given, choices.constant
         )
         self.doubts += [Choices(constant=True)] * is_doubtful
-        self.given += dependence.definitions(roles, self.dependent, self.given)
+        self.given += dependence.definitions(roles, self.dependent, tuple(self.given))
         for name in filter(roles.is_only_a_value, roles.functions):
             del table.symbols[f"{name}()"]
 
@@ -174,6 +174,20 @@ class Reading:
             one = [sp.Eq(label, Label(low, high), evaluate=False)]
             bounds += one if label.is_Symbol else [label >= low, label <= high]
         return list(dict.fromkeys(bounds + [fact for n in sorted(facts) for fact in facts[n]]))
+
+
+def _least_sizes(roles: Roles) -> list[sp.Rel]:
+    """A text that holds z_3 has K ≥ 3, and one that holds z_{K-1} has K ≥ 2."""
+    least: dict[sp.Expr, int] = {}
+    for name, found in roles.mentions.items():
+        axes = getattr(roles.table.symbols.get(name), "indices", ())
+        for script, axis in (pair for m in found for pair in zip(m.subscripts, axes, strict=False)):
+            shift, size = axis.upper.as_coeff_Add()
+            if size.is_Symbol and (back := re.fullmatch(rf"{size} ?[-−] ?(\d)", script)):
+                least[size] = max(least.get(size, 1), int(axis.lower) + int(back[1]))
+            elif size.is_Symbol and script.isdigit():
+                least[size] = max(least.get(size, 1), int(script) - int(shift))
+    return [sp.Ge(size, n, evaluate=False) for size, n in least.items() if n > 1]
 
 
 def _row_biases(roles: Roles) -> list[str]:

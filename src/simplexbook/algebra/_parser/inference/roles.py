@@ -78,8 +78,10 @@ class Roles(Letters):
                 name not in self.functions and not (stated and stated.kind == "function")
             ):
                 yield name
-            elif any(m.use.arguments is None for m in self.mentions.get(name, ())):
-                yield from [name] * (name in self.heads.values() or name != "sigma")
+            elif bare := [m.use for m in self.mentions.get(name, ()) if m.use.arguments is None]:
+                # Beside the sigmoid, a bare σ may be a standard deviation, but not in dσ/da.
+                is_varied = all(re.search(r"(?:∂|partial)\s*$", use.before) for use in bare)
+                yield from [name] * (name in self.heads.values() or name != "sigma" or is_varied)
 
     def shows_an_array(self, mention: Mention) -> bool:
         use = mention.use
@@ -241,7 +243,8 @@ class Roles(Letters):
             return []
         own = {n: [m for m in found if m.formula == formula] for n, found in self.mentions.items()}
         arguments = [use.stem for use in uses_in(own[function][0].use.arguments or "", self.words)]
-        calls = [m.use.arguments or "" for m in self.mentions[function] if m.formula != formula]
+        others = (m.use for m in self.mentions[function] if m.formula != formula)
+        calls = [use.arguments for use in others if use.arguments is not None]
         passed = {symbol_name(part) for call in calls for part in call.split(",")}
         return [
             name

@@ -25,6 +25,7 @@ _UPRIGHT_OPERAND = re.compile(
     (?=\s*(?:$|[-+−=<>≤≥)}/*·]|\\(?:[lg]eq?|cdot|times)\b))""",
     re.VERBOSE | re.MULTILINE,
 )
+_ABBREVIATION = re.compile(r"(?<![a-zA-Z_\\])(?:lamb?|lmbda|eps|lr)(?![a-zA-Z])")
 _RESERVED = {*spellings.WORDS, *spellings.CLAUSES, *unsupported.NOTATIONS, *OF_ARRAYS}
 
 
@@ -32,6 +33,7 @@ def defined_words(texts: Sequence[str], stated: Collection[str]) -> set[str]:
     """`loss = …` defines a word, but `AB = I` is a product if A and B are used elsewhere."""
     counts = set(re.findall(r"(?<![a-zA-Z_])[TF][PN](?![a-zA-Z])", " ".join(texts)))
     found = counts if len(counts) > 1 else set()
+    found |= set(_ABBREVIATION.findall(" ".join(texts)))
     upright = _UPRIGHT_OPERAND.findall("\n".join(texts))
     found |= {
         w for w in upright if w.lower() not in _RESERVED and not spellings.FOREIGN.fullmatch(w)

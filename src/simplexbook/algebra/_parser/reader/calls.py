@@ -135,7 +135,11 @@ def _primed(reader: "Reader", head: Factor, arguments: list[sp.Expr], order: int
         raise Unreadable(head, message, "Write the derivative as d/dz (…).")
     if head.kind == "FUNCTION" and head.value == "psi" and not head.subscripts:
         return sp.polygamma(order, point, evaluate=False)
-    variable = point if isinstance(point, sp.Symbol | sp.Indexed) else sp.Dummy("xi", real=True)
+    # With f(x) = a x², the prime of f'(a) does not vary the a in the definition.
+    fixed = reader.vocabulary.held_fixed(reader.vocabulary.functions.get(head.value))
+    is_a_variable = isinstance(point, sp.Symbol | sp.Indexed)
+    is_free = is_a_variable and getattr(point, "base", point).name not in fixed
+    variable = point if is_free else sp.Dummy("xi", real=True)
     slope = written.derivative(_apply(reader, head, [variable]), [(variable, order)])
     return slope if variable is point else written.evaluated_at(slope, {variable: point})
 

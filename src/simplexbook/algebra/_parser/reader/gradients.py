@@ -7,7 +7,9 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from ..._lowering.arrays import Array, Entry, Gradient, Hessian, Transpose, Upper
+from ..._lowering.calls import defined_name
 from ..._lowering.forms import Form
+from ..._lowering.trees import names_in
 from ..errors import Unreadable, between
 from ..grammar import Factor
 from . import calculus, names, wholes
@@ -38,6 +40,7 @@ def read(reader: "Reader", head: Factor, run: "FactorQueue") -> sp.Expr:
         variable = calculus.read_variable(reader, head.subscripts[0], may_be_a_row)
     else:
         variable = _only_variable(reader, head, body)
+        _check_not_held(reader, head, body, variable)
     if isinstance(variable, Transpose):
         variable, is_transposed = variable.args[0], not is_transposed
     variable = _at_its_point(reader, head, body, variable)
@@ -57,7 +60,15 @@ def _at_its_point(reader: "Reader", head: Factor, body: sp.Expr, variable: sp.Ex
     if not isinstance(point, Array | Entry | Upper) or sum(arg.has(point) for arg in body.args) > 1:
         advice = "Give the point a name of its own, or write the gradient out."
         raise Unreadable(head, "A gradient at this point cannot be checked.", advice)
+    _check_not_held(reader, head, body, point)
     return point
+
+
+def _check_not_held(reader: "Reader", head: Factor, body: sp.Expr, point: sp.Expr) -> None:
+    """With f(x) = aᵀx, a gradient in a would also vary the a in the definition."""
+    if defined_name(point) in reader.vocabulary.held_fixed(body.func) & names_in(body):
+        advice = "Its definition holds that point too, so write the gradient out."
+        raise Unreadable(head, "A gradient at this point cannot be checked.", advice)
 
 
 def _repeats(reader: "Reader", head: Factor, second: Factor) -> bool:

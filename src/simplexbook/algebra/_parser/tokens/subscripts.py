@@ -119,7 +119,7 @@ class _Subscripts:
     def is_index(self, position: int) -> bool:
         token = at(self.tokens, position)
         if token.kind != "NAME" or at(self.tokens, position + 1).kind == "SUB":
-            return token.kind == "NUMBER" and token.value.isdigit()
+            return token.kind == "NUMBER" and token.value.isdigit() and not token.is_bold
         unknown = token.value not in self.vocabulary.names and len(token.value) == 1
         return unknown or token.value in self.vocabulary.indices
 

@@ -5,7 +5,7 @@ its own chain use it. A later line may use it, and it then stands for the side a
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,12 +13,12 @@ from ..._lowering.chance import Distribution, OneOf, Probability
 from ..._lowering.trees import names_in
 from ..declarations import read_declarations
 from ..errors import Span, Unreadable
-from ..functions import BUILTINS
 from ..inference.probabilities import unknown_probabilities, without_probabilities
-from ..inference.uses import plain
-from ..left_sides import derivative_of, masked, overwritten
+from ..inference.uses import plain, uses_in
+from ..left_sides import masked, overwritten
 from ..spelling import symbol_name
 from ..vocabulary import Vocabulary
+from .forms import derivative, form_of, is_a_derivative
 from .page import SIGN, Page
 from .words import read_page
 
@@ -27,17 +27,7 @@ _FIRST = re.compile(
     rf"(?:^|\n|\\\\){_LAYOUT}(?P<name>(?:(?!{SIGN.pattern}|\\\\)[^\n&$]){{1,80}}?){_LAYOUT}"
     rf"(?P<sign>{SIGN.pattern})"
 )
-_NEW_ROW = re.compile(rf"(?:\n|\\\\){_LAYOUT}(?![+*/-]|{SIGN.pattern})(?=[^\n]*(?:{SIGN.pattern}))")
-_NAME = re.compile(
-    r"""(?P<prefix>[-−]?(?:log|ln)?)(?P<head>[^\W\d_]+)
-    (?P<marks>(?:\d|'|\^?\*|\^(?:\(\#+\)|\[\#+\]|2|(?!T)[^\W\d_]{3,})|_[^\W_]+(?:,[^\W_]+)?)*+)
-    (?P<arguments>\(\#+\)|\[\#+\])?""",
-    re.VERBOSE,
-)
-_OF_ARRAYS = re.compile(
-    r"\\(?:nabla|langle|top|intercal|odot|circ)"
-    r"|^\W*(?:[a-z]+\{)?(?:[tT]r|det|diag|logsumexp|grad_)(?![a-z])"
-)
+_NEW_ROW = re.compile(rf"(?:\n|\\\\){_LAYOUT}(?![+*/]|{SIGN.pattern})(?=[^\n]*(?:{SIGN.pattern}))")
 _CALL = re.compile(
     r"(?:\\(?!l[on])[a-zA-Z]+(?:\{#+\})?|(?<![\\a-zA-Z])[^\W\d_]+)(?:_(?:\w+|\{#+\}))?(?:\\left)?\(#+\)"
 )
@@ -45,35 +35,8 @@ _LAST = re.compile(
     rf"(?P<sign>=:|[≡≜]|\\(?:equiv|triangleq)\b) *(?P<name>[^\n=<>&$]{{1,40}}?)\.?{_LAYOUT}\Z"
 )
 _ASSIGNS = (":=", "←", r"\leftarrow", r"\gets")
-_BAR = re.compile(r"[|‖∥∣]+|mid|Vert|parallel")
-_GRADIENT = re.compile(r"^(?:∇|\\nabla)\s*(\\?[^\W\d_].*)")
-_BINOMIAL = re.compile(r"binom|choose|C\([^,]*,[^,]*\)")
-# Fisher or mutual information, and an error function.
-_NO_OPERATOR = re.compile(r"I\((?:\w{2,}|[pq]|.+;.+)\)|E(?:\((?:[wW]|theta|beta)(?:,\w+)*\))?")
 _UPDATE = re.compile(r"(?P<head>[^\W\d_]+)[_^]\(?(?:[a-z]|tau)\+1\)?")
-_OPERATORS = {*BUILTINS, "e", "E", "I", "pi", "mathbbE", "mathbbV", "Var", "var", "Cov", "cov"}
-_OPERATORS |= {"tr", "Tr", "trace", "det", "diag", "norm", "softmax", "logsumexp", "relu", "ReLU"}
-_OPERATORS |= {"sum", "prod", "sigmoid", "grad", "binom", "dot", "cases", "mathbbI"}
-_ACTS = re.compile(
-    r"[𝔼𝕍𝟙𝕀]|\\math(?:bb|bf)\s*\{?[EV1]|(?:\\\w+\{)?(?:E|[Vv]ar|[Cc]ov)\}?\s*\\[bB]ig"
-)
-_COMPUTES = re.compile(
-    r"\\(?:[dt]?frac|cdot|times)(?![a-z])|^\\?(?:sqrt|exp|sum|prod|(?:sin|cos|tan)h?)(?![a-z_])|\be\^"
-    r"|^[Σ∑Π∏]_\S+ +\S|(?<!\\)!|^(?![dΔδ])[^\W\d_](?:_\w|_\{\w+\})?"
-    r"(?: +\\?|\\(?!left|[bB]ig|prime))[^\W\d_]"
-    r"|^(?![dΔδ])(?:[^\W\d_]|\\(?:alpha|beta|gamma|eta|theta|[lL]ambda|mu|Sigma)) +[^\W\d_]$"
-)
-# What is differentiated has lost its backslashes.
-_SEVERAL = re.compile(
-    r"(?<![a-zA-Z])(?:[dt]?frac|cdot|times|top|intercal|odot|circ|langle|T\})(?![a-z])"
-    r"|(?:\b(?!log |ln |math|bold|bm |hat |bar |tilde |vec |script)\w+ +|[}\d])"
-    r"(?!left|right)[^\W\d_]"
-)
-_UNCHECKED = re.compile(
-    r"[∫∬∮]|(?<![a-zA-Z])(?:[io]?int(?:egra(?:l|te))?|lim(?:it|sup|inf)?|sup|inf"
-    r"|l?floor|l?ceil|round|a(?:rc)?(?:sin|cos|tan)h?|(?:cot|sec|csc)h?|sgn|rank"
-    r"|vec(?=\}?\())(?![a-zA-Z])|(?:Γ|\\Gamma)(?:\\left)?\("
-)
+_MOMENT = re.compile(r"(?<![a-zA-Z])(?:E|[Vv]ar|[Cc]ov)\}?\s*[\[(]")
 _EVENT = re.compile(r"(?:p|P|Pr|Prob|mathbbP)\W.*")
 
 
@@ -95,7 +58,7 @@ def first_sides(page: Page) -> Iterator[Name]:
     """The first sides that have the form of a name."""
     outline = page.outline()
     for match in _FIRST.finditer(outline):
-        form = _form(page.formulas[slice(*match.span("name"))])
+        form = form_of(page.formulas[slice(*match.span("name"))])
         if form and page.signs.get(match.start("sign")) == "=":
             below = _NEW_ROW.search(outline, match.end())
             end = below.start() if below else len(outline)
@@ -127,61 +90,17 @@ def closing_name(page: Page, given: str) -> Name | None:
     match = _LAST.search(page.outline())
     if not match or len(page.signs) < 2:
         return None
-    if not (form := _form(page.formulas[slice(*match.span("name"))])):
+    if not (form := form_of(page.formulas[slice(*match.span("name"))])):
         return None
     name = Name(Span(*match.span("name")), Span(*match.span("sign")), match.end(), *form)
     return name if is_new(name, page, given) else None
-
-
-def _form(typed: str) -> tuple[str, bool] | None:
-    """The `head` and `is_formula` of a name, or None for what can only be a formula."""
-    if _ACTS.match(typed) or _UNCHECKED.search(typed) or "ᵀ" in typed:
-        return None
-    derived = derivative_of(typed) or "".join(_GRADIENT.findall(typed))
-    if derived and _is_of_its_own_variable(typed, derived):
-        return None
-    spaced = derivative_of(re.sub(r"(?<=[\w}])(?=\\)", " ", typed)) or derived
-    if _COMPUTES.search((derived or typed).split("(")[0]) or _SEVERAL.search(spaced.split("(")[0]):
-        return None
-    spelled = symbol_name(re.sub("^script", "mathcal", derived) or typed)
-    name = _NAME.fullmatch(masked(spelled))
-    if not name or re.search("argm(?:ax|in)", spelled):
-        return None
-    if _OF_ARRAYS.search(derived or typed) or _BINOMIAL.search(typed):
-        return None
-    head, marks, prefix = name["head"], spelled[slice(*name.span("marks"))], name["prefix"]
-    arguments = spelled[slice(*name.span("arguments"))]
-    if head in _OPERATORS and not _NO_OPERATOR.fullmatch(head + arguments):
-        return None
-    if head == "D" and marks[1:] and marks[1:] in arguments:
-        return None
-    if re.search("[;=]", arguments) or len(_BAR.findall(arguments)) == 1:
-        return "", False
-    is_a_variable = prefix and not arguments and head not in ("L", "mathcalL", "ell")
-    if is_a_variable or re.search(r"\w[-+−]", arguments) or (head == "sigma" and arguments):
-        return None
-    is_formula = not (derived or prefix or re.search(r"'|\^2", marks))
-    return head + _tag(marks) * (not derived), is_formula
-
-
-def _is_of_its_own_variable(typed: str, derived: str) -> bool:
-    """Whether a power or a product of the variable is differentiated, as in `d/dx x^2`."""
-    body = re.match(r"(\w)(?:\^\{?\d|\w$|_\w\w_)", derived)
-    return bool(
-        body and re.search(rf"(?:/d|\{{d|partial |[∂∇]_?|nabla_\{{?){body[1]}(?![a-z])", typed)
-    )
-
-
-def _tag(marks: str) -> str:
-    """The part of `marks` that makes another symbol of a letter, as in `w^*` or `θ_ML`."""
-    return marks if re.fullmatch(r"\^?\*|_[^\W\d_]{3,}|\^\(?new\)?", marks) else ""
 
 
 def _is_event(name: Name, page: Page) -> bool:
     """P(y = 1) and V(y) have meanings of their own where the givens say what values y takes."""
     typed = page.formulas[slice(*name.place)]
     is_event = _EVENT.fullmatch(symbol_name(typed)) and re.search(r"[=≠<>≤≥]|\\[nlg]e", typed)
-    return bool(is_event or re.match(r"V[(\[]", typed))
+    return bool(is_event or re.match(r"V[(\[]|E_\S+\(", typed))
 
 
 def _holds(given: str, working: str, *kinds: type) -> bool:
@@ -220,8 +139,12 @@ def is_new(name: Name, page: Page, given: str) -> bool:
     if without_probabilities(typed, unknown_probabilities(given, so_far)).strip() == "2":
         return False
     if not name.head:
-        return True
+        again = repeats(page.formulas[start:end], page, end)
+        return all(place.start >= name.end for place in again)
     known = Vocabulary(read_declarations(given, so_far).symbols)
+    own = symbol_name(re.sub(r"(?<=[^\W\d_])(?=\d)", "_", typed.split("(")[0]))
+    if re.fullmatch(rf"{re.escape(name.head)}_\d", own):  # R_0 is new beside R_1
+        return not {name.head, own} & known.names
     names, letters = known.names | known.stems, _letters(name.head)
     *factors, last = re.split(
         r"(?<=[^\W_]|\})(?: +|(?=\\))", page.formulas[start:end].split("(")[0]
@@ -250,35 +173,81 @@ def is_used(name: Name, page: Page) -> bool:
     return any(stem in symbol_name(word) for word in re.findall(r"\w+", later))
 
 
+def is_built_on(name: Name, page: Page, given: str) -> bool:
+    """Whether a later line differentiates this derivative again, or uses it in the chain rule."""
+    own = derivative(page.formulas[slice(*name.place)])
+    later = (other for other in first_sides(page) if other.place.start >= name.end)
+    orders = [
+        derivative(page.formulas[slice(*n.place)]).order for n in later if n.head == name.head
+    ]
+    defined = {
+        symbol_name(left).split("_")[0]
+        for left in re.findall(r"(?:^|[;\n])\s*([^=;\n∂/]+)=", f"{given}\n{page.formulas}")
+    }
+    is_inner = any(variable.stem in defined for variable in uses_in(own.variables))
+    return own.order == 1 and any(order > 1 or (order and is_inner) for order in orders)
+
+
 def repeats(typed: str, page: Page, start: int = 0) -> list[Span]:
     """The places from `start` on where a name that is no formula is spelled again, in any way."""
-    spaced = r"[ ]*".join(map(re.escape, re.findall(r"\S", typed)))
-    same = re.compile(rf"(?<![a-zA-Z]){spaced}(?![\w(])").finditer(page.formulas, start)
+    same = re.compile(rf"(?<![a-zA-Z]){_spaced(typed)}(?:(?<=[)\]])|(?![\w(]))").finditer(
+        page.formulas, start
+    )
     calls = _CALL.finditer(masked(page.formulas), start)
     places = {Span(*match.span()) for match in (*same, *calls)}
     places |= {name.place for name in first_sides(page) if name.place.start >= start}
     found = sorted(place for place in places if _key(page.formulas[slice(*place)]) == _key(typed))
+    found = sorted({*found, *_without_arguments(typed, page, start)})
     return [place for n, place in enumerate(found) if not n or place.start >= found[n - 1].end]
+
+
+def _without_arguments(typed: str, page: Page, start: int) -> Iterator[Span]:
+    """Under `KL(p‖q) = …`, the KL of `∂KL/∂q_k` is the same name."""
+    stem, _, arguments = re.sub(r"\\left|\\right", "", typed).partition("(")
+    if arguments and not is_a_derivative(typed):
+        varied = (
+            r"(?:∂|\\partial|(?<![a-zA-Z\\])d)(?:\^\{?2\}?|²)?(?:\s|\\,)*(?:\\?(?:log|ln)\s*)??"
+        )
+        bare = re.compile(rf"{varied}(?P<stem>{_spaced(stem)})(?=\s*[/}}])")
+        yield from (Span(*match.span("stem")) for match in bare.finditer(page.formulas, start))
+
+
+def _spaced(typed: str) -> str:
+    return "[ ]*".join(map(re.escape, re.findall(r"\S", typed)))
 
 
 def _key(typed: str) -> str:
     """What all spellings of a name share, such as `KL(p||q)` and `\\mathrm{KL}(p \\| q)`."""
     typed = re.sub(r"\\(?:mid|Vert|parallel|\|)|[‖∥∣]|\|\|", "|", typed)
-    if derivative_of(typed):
+    if is_a_derivative(typed):
         typed = re.sub(r"\\(?:[dt]?frac|partial|nabla)|[∂∇/_]|(?<![a-zA-Z\\])d(?=\S)", " ", typed)
         return "∂" + "".join(sorted(symbol_name(typed)))
     return symbol_name(typed)
 
 
-def given_names(given: str) -> Iterator[tuple[Span, str, str]]:
-    """The place, name and value of each given such as `KL(p‖q) = …`, whose name is no formula."""
+def given_names(given: str, working: str) -> Iterator[tuple[str, str, str]]:
+    """The name and value of each given such as `KL(p‖q) = …`, whose name is no formula.
+
+    With them come the other givens, where that name is written out.
+    """
     for row in re.finditer(r"[^;\n]+", masked(given)):
         page = read_page(given[slice(*row.span())])
         name = next(first_sides(page), None)
-        if name and _is_event(name, page) and _holds(given, "", OneOf):
+        if not name or name.head:
             continue
-        if name and not name.head and is_new(name, page, given.replace(page.text, "")):
-            yield Span(*row.span()), page.formulas[slice(*name.place)], value_of(name, page)
+        if _is_event(name, page) and (_MOMENT.search(plain(working)) or _holds(given, "", OneOf)):
+            continue
+        typed, value = page.formulas[slice(*name.place)], value_of(name, page)
+        rest = overwritten(given, Span(*row.span()))
+        rest = written_out(rest, repeats(typed, Page(rest, rest)), value)
+        if is_new(name, page, rest):
+            yield typed, value, rest
+
+
+def written_out(text: str, places: Sequence[Span], value: str) -> str:
+    for start, end in reversed(places):
+        text = f"{text[:start]}({value}){text[end:]}"
+    return text
 
 
 def value_of(name: Name, page: Page) -> str:

@@ -8,24 +8,26 @@ from typing import NamedTuple
 import sympy as sp
 
 from ..errors import Span, Unreadable, refuse_if_too_long
-from ..left_sides import derivative_of, overwritten
 from ..lines import nothing_typed, read_line, reading, sides
 from ..rows import rows
 from ..scanner import Token
 from ..tokens import tokenize
 from ..vocabulary import Vocabulary
+from .forms import derivative, is_a_derivative
 from .names import (
     closing_name,
     first_sides,
     given_names,
+    is_built_on,
     is_new,
     is_used,
     repeats,
     updates,
     value_of,
+    written_out,
 )
 from .page import SIGN, Link, Page
-from .words import read_page, with_usual_transposes
+from .words import read_page, with_commas, with_usual_transposes
 
 _MOST_SIDES = 40
 _EITHER_SIGN = re.compile(
@@ -173,7 +175,7 @@ def _too_long(place: Span | Token) -> Unreadable:
 
 def draft(text: str, given: str = "") -> Draft:
     """Take the words and names off a working. A name that a later line uses joins the givens."""
-    text, given = with_usual_transposes(text, given)
+    text, given = map(with_commas, with_usual_transposes(text, given))
     page, _, names = unnamed(text)
     text, defined = page.text, given
     for place, words in list(page.conditions.items()):
@@ -182,24 +184,31 @@ def draft(text: str, given: str = "") -> Draft:
     if last := closing_name(page, given):
         page.reasons[last.value.start] = f"called {page.formulas[slice(*last.place)]}"
         page.write(last.value.start, last.place.end)
-    for row, typed, value in given_names(given):
-        return draft(_written_out(text, repeats(typed, page), value), overwritten(given, row))
+    for typed, value, others in given_names(given, page.formulas):
+        return draft(written_out(text, repeats(typed, page), value), others)
+    slopes, unused = "", False
     for name in first_sides(page):
-        if not is_new(name, page, defined):
-            continue
         typed, value = page.formulas[slice(*name.place)], value_of(name, page)
+        if not is_new(name, page, defined + slopes * bool(derivative(typed).order)):
+            continue
         if not name.is_formula and (places := repeats(typed, page, name.end)):
-            return draft(_written_out(text, places, value), given)
-        if name.head and is_used(name, page):
-            if not (name.is_formula or derivative_of(typed) or "'" in typed):
+            return draft(written_out(text, places, value), given)
+        if is_built_on(name, page, given):
+            slopes += f"\n{typed} = {value}"
+        elif unused and (is_a_derivative(typed) or name.head in ("grad", "gradient")):
+            continue  # under `loss = …`, the L of dL/dw is likely that loss
+        elif name.head and is_used(name, page):
+            if not (name.is_formula or is_a_derivative(typed) or "'" in typed):
                 continue
             defined += f"\n{typed} = {value}" * name.is_formula
+        else:
+            unused |= name.is_formula
         page.write(*name.place, "0")
         names[name.place.start] = typed
     for span, typed in updates(page, defined):
         names[span.start] = typed
         page.write(*span, "0")
-    return Draft(page, defined, names)
+    return Draft(page, defined + slopes, names)
 
 
 def read_statements(text: str, vocabulary: Vocabulary) -> list[Statement]:
@@ -250,9 +259,3 @@ def _both_signs(match: re.Match) -> str:
 def _defines(words: str) -> bool:
     """Whether a condition such as `m = max_k z_k` gives a value to a letter that is no index."""
     return bool(re.fullmatch(r"(?![ijk]\s*=)[^=<>≤≥≠!]+=[^=<>≤≥≠]*[^\W\d][^=<>≤≥≠]*", words))
-
-
-def _written_out(text: str, places: Sequence[Span], value: str) -> str:
-    for start, end in reversed(places):
-        text = f"{text[:start]}({value}){text[end:]}"
-    return text

@@ -47,6 +47,9 @@ _VECTOR_TIMES = re.compile(
     rf"\^(?:t|\{{t\}})\s*\(?{_BOLD}"
 )
 _OTHER_T = re.compile(r"(?<![a-zA-Z\\])t(?![a-z])|\^\{?T|\\top|\\intercal|ᵀ")
+_PARAMETERS = re.compile(
+    r"(?:(?<![a-zA-Z])(?![pPIN])[^\W\d_]|\\ell|\\mathcal\{L\})(?:_\w)?\([^()=\n]*;[^()=\n]*\)"
+)
 
 
 def with_usual_transposes(*texts: str) -> tuple[str, ...]:
@@ -55,6 +58,11 @@ def with_usual_transposes(*texts: str) -> tuple[str, ...]:
     if not _VECTOR_TIMES.search(whole) or _OTHER_T.search(_SMALL_T.sub(" ", whole)):
         return texts
     return tuple(_SMALL_T.sub(r"\1T", text) for text in texts)
+
+
+def with_commas(text: str) -> str:
+    """`L(w; x)` is `L(w, x)`. A probability or an information keeps its semicolon."""
+    return _PARAMETERS.sub(lambda call: re.sub(r"(?<!\\);", ",", call[0]), text)
 
 
 def read_page(text: str) -> Page:
