@@ -100,7 +100,7 @@ def check_wrong_line(
     if not isinstance(answer, int | np.integer) or not 2 <= answer <= len(lines):
         return Feedback(False, f"Answer with a line number from 2 to {len(lines)}.")
     given = list(given)
-    *earlier, chosen = (check_answer(b, a, given) for a, b in pairwise(lines[:answer]))
+    *earlier, chosen = (check_answer(b, a, given) for a, b in pairwise(lines[: int(answer)]))
     if chosen:
         return Feedback(False, f"Not yet: line {answer} does follow from line {answer - 1}.")
     if not all(earlier):
