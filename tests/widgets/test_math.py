@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy.special import log_expit
+from scipy.special import log_expit, logsumexp
 from scipy.stats import kstest
 
 import simplexbook
@@ -26,6 +26,7 @@ def random_rows(size):
     ("name", "kernel", "make_input"),
     [
         ("softmax", simplexbook.softmax, lambda rows: rows + 1000),
+        ("logSumExp", lambda rows: logsumexp(rows, axis=1), lambda rows: rows + 1000),
         ("closure", simplexbook.closure, np.exp),
         ("alr", simplexbook.alr, np.exp),
         ("clr", simplexbook.clr, np.exp),
@@ -39,6 +40,12 @@ def test_function_agrees_with_its_kernel(javascript, name, kernel, make_input):
         rows = make_input(random_rows(size))
         found = javascript(name, [[row] for row in rows.tolist()])
         np.testing.assert_allclose(found, kernel(rows), rtol=1e-11, atol=1e-13)
+
+
+def test_unit_circle_is_the_roots_of_unity(javascript):
+    (corners,) = javascript("unitCircle", [[5]])
+    roots = np.exp(2j * np.pi * np.arange(6) / 5)
+    np.testing.assert_allclose(np.array(corners) @ [1, 1j], roots)
 
 
 def test_helmert_basis_agrees_with_python(javascript):

@@ -16,10 +16,10 @@ class Composition(TraitType):
     """Three positive parts, rescaled to sum to 1."""
 
     def validate(self, obj: object, value: Any) -> Parts:
-        parts = _as_floats(value, self.name)
+        parts = as_floats(value, self.name)
         if parts.shape != (3,):
             raise ValueError(f"{self.name} must be 3 parts, but has shape {parts.shape}")
-        _require_positive(parts, self.name)
+        require_positive(parts, self.name)
         # Rescale only if needed: a changed value is sent back to the browser, and disturbs a drag.
         if not math.isclose(sum(parts.tolist()), 1, rel_tol=1e-12):
             parts = _normalised(parts)
@@ -33,13 +33,13 @@ class Compositions(TraitType):
     default_value = None
 
     def validate(self, obj: object, value: Any) -> tuple[Parts, ...]:
-        rows = _as_floats(value, self.name)
+        rows = as_floats(value, self.name)
         if rows.shape[1:] != (3,) and rows.shape != (0,):
             raise ValueError(
                 f"{self.name} must have shape (n, 3), one composition to a row, "
                 f"but has shape {rows.shape}"
             )
-        _require_positive(rows, self.name)
+        require_positive(rows, self.name)
         return tuple(map(tuple, rows.tolist()))
 
 
@@ -87,7 +87,7 @@ class Numbers(TraitType):
         return _as_tuples(self._checked(value).tolist())
 
     def _checked(self, value: Any) -> NDArray[np.float64]:
-        numbers = _as_floats(value, self.name)
+        numbers = as_floats(value, self.name)
         if numbers.shape == (0,) and self.shape[0] is None:
             return numbers
         lengths = zip(self.shape, numbers.shape, strict=False)
@@ -141,7 +141,7 @@ def _refuse(bad: NDArray[np.bool_], values: NDArray, name: str | None, wanted: s
         raise ValueError(f"{name}{place} is {values[tuple(place)]}, but must be {wanted}")
 
 
-def _as_floats(value: Any, name: str | None) -> NDArray[np.float64]:
+def as_floats(value: Any, name: str | None) -> NDArray[np.float64]:
     try:
         if np.iscomplexobj(value):
             raise TypeError("it is complex")
@@ -150,7 +150,7 @@ def _as_floats(value: Any, name: str | None) -> NDArray[np.float64]:
         raise TypeError(f"{name} must be an array of real numbers: {error}") from None
 
 
-def _require_positive(parts: NDArray[np.float64], name: str | None) -> None:
+def require_positive(parts: NDArray[np.float64], name: str | None) -> None:
     bad_places = np.argwhere(~(np.isfinite(parts) & (parts > 0)))
     if len(bad_places):
         place = bad_places[0].tolist()

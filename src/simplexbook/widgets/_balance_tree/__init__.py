@@ -10,7 +10,7 @@ from traitlets import validate
 from simplexbook import balance_basis, datasets, helmert_basis
 from simplexbook._numerics.names import in_order, names_of
 from simplexbook.widgets._base import LiveFigure
-from simplexbook.widgets._traits import Names, Numbers, _as_floats, _require_positive
+from simplexbook.widgets._traits import Names, Numbers, as_floats, require_positive
 
 MOST_PARTS = 8
 
@@ -73,14 +73,14 @@ class BalanceTree(LiveFigure):
             oxides = datasets.forensic_glass()[_OXIDES]
             data = oxides[(oxides > 0).all(axis=1)]
             signs = _BY_CHEMISTRY if signs is None else signs
-        shape = _as_floats(data, "data").shape
+        shape = as_floats(data, "data").shape
         if len(shape) != 2 or not 2 <= shape[1] <= MOST_PARTS:
             raise ValueError(f"data must be rows of 2 to {MOST_PARTS} parts, but has shape {shape}")
         self._count = count = shape[1]
         if signs is None:
             signs = np.sign(helmert_basis(count))
         signs = in_order(
-            _as_floats(signs, "signs"), names_of(signs), names_of(data), "signs", "data"
+            as_floats(signs, "signs"), names_of(signs), names_of(data), "signs", "data"
         )
         if names is None:
             names = names_of(data) or range(1, count + 1)
@@ -94,7 +94,7 @@ class BalanceTree(LiveFigure):
                 f"{name} has shape {values.shape}, but must be rows of {self._count} parts"
             )
         if name == "data":
-            _require_positive(values, name)
+            require_positive(values, name)
             return proposal.value
         balance_basis(values)
         return tuple(map(tuple, _parents_first(values).tolist()))

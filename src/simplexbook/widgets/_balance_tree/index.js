@@ -3,7 +3,7 @@
 import { addKey, addReadout, addReset } from "../drawing/controls.js";
 import { GREY, color, formatNumber } from "../drawing/dom.js";
 import { defineFigure } from "../drawing/figure.js";
-import { ticks } from "../drawing/frames.js";
+import { AXIS, GRID, ticks } from "../drawing/frames.js";
 import { addHandle } from "../drawing/handles.js";
 import { add, argmax, clamp, clr, dot, range, scale, subtract, sum } from "../drawing/math.js";
 import { addPanel } from "../drawing/panel.js";
@@ -50,7 +50,7 @@ function addLevels(figure, { limits, margins: [left, right], draw, ...options })
 
 /** What the figure shows, from its traits. */
 function readingOf(figure) {
-  const centred = figure.derived("data", (rows) => {
+  const centred = figure.derived(["data"], (rows) => {
     const logs = rows.map(clr);
     const mean = scale(logs.reduce(add), 1 / logs.length);
     return logs.map((z) => subtract(z, mean));
@@ -61,7 +61,7 @@ function readingOf(figure) {
     return centred().map((z) => dot(weights, z));
   };
   const total = () => sum(signs().map((_, a) => meanSquare(balance(a))));
-  const layout = figure.derived("signs", layoutOf);
+  const layout = figure.derived(["signs"], layoutOf);
   const inOrder = (a, sign) => layout().order.filter((k) => signs()[a][k] === sign);
   const named = (a, sign) => inOrder(a, sign).map((k) => figure.get("names")[k]);
   const share = (a) => (total() > 1e-20 ? meanSquare(balance(a)) / total() : 0);
@@ -147,13 +147,13 @@ function drawBalances(pen, { rows, reach, named, share }) {
   const [low, high, foot] = [-reach(), reach(), rows.length - 0.45];
   for (const { value, text } of ticks([low, high], pen.view.length)) {
     const stubs = rows.map((a) => [a - 0.2, a + 0.2].map((level) => [value, level]));
-    pen.lines(stubs, { color: "var(--sbf-frame)", width: 1 });
+    pen.lines(stubs, AXIS);
     pen.label([value, foot], text, { offset: [0, 3], kind: "tick" });
   }
   pen.label([0, foot], "each row's balance, less the mean", { offset: [0, 25], kind: "tick" });
   for (const a of rows) {
     const list = (sign) => shortened(named(a, sign).join(" "), pen.view.length / 2 + 16);
-    pen.line([low, high].map((end) => [end, a]), { color: "var(--sbf-grid)", width: 1 });
+    pen.line([low, high].map((end) => [end, a]), GRID);
     pen.label([low, a], subscripted("y", a), { offset: [-8, 0], anchor: "end", kind: "formula" });
     pen.label([0, a], list(1), { color: PLUS, offset: [-8, -17], anchor: "end" });
     pen.label([0, a], "/", { color: GREY, offset: [0, -17] });

@@ -1,6 +1,6 @@
 // The same three logits through three sigmoids, into a cube, and through softmax, into a triangle.
 
-import { addBars, addButton, addReadout } from "../drawing/controls.js";
+import { addBars, addReadout, addReset } from "../drawing/controls.js";
 import { GREY, color, formatChance, formatChances, formatNumber, formatVector } from "../drawing/dom.js";
 import { defineFigure } from "../drawing/figure.js";
 import { ternary } from "../drawing/frames.js";
@@ -83,12 +83,9 @@ export default defineFigure("Three logits through sigmoids and through softmax",
   });
   addPrediction(cube, (logits) => logits.map(sigmoid), drawWalk);
   addPrediction(triangle, softmax, drawHeights);
-  const turnBack = addTurntable(cube, "The cube");
+  addReset(figure, ["logits"], addTurntable(cube, "The cube"));
+
   const logits = figure.get("logits");
-  addButton(figure, "Reset", () => {
-    figure.set({ logits });
-    turnBack();
-  });
   const separate = logits.map(sigmoid);
   return () =>
     `The logits ${formatVector(logits)}. Three sigmoids give the point ` +

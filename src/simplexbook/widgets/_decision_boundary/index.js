@@ -35,16 +35,13 @@ function measure(features) {
 }
 
 function linearModel(figure) {
-  const data = figure.derived("features", measure);
+  const data = figure.derived(["features"], measure);
   const logit = (point) => figure.get("intercept") + dot(figure.get("coef"), point);
   const weights = () => figure.get("coef").map((weight, d) => weight * data().deviations[d]);
-  const rowsByTargets = figure.derived("features", () =>
-    figure.derived("targets", (targets) => toRows(data().standardised, targets)),
-  );
   return {
     data,
     logit,
-    rows: () => rowsByTargets()(),
+    rows: figure.derived(["features", "targets"], (_, p) => toRows(data().standardised, p)),
     theta: () => [logit(data().means), ...weights()],
     steepness: () => Math.hypot(...weights()),
     setTheta([offset, ...slopes]) {

@@ -8,30 +8,19 @@ import { formatChance, formatChances } from "../drawing/dom.js";
 import { defineFigure } from "../drawing/figure.js";
 import { plane, ternary } from "../drawing/frames.js";
 import { addHandle, onTap } from "../drawing/handles.js";
-import { add, ilrInv, linspace, range, scale } from "../drawing/math.js";
+import { add, ilrInv, range, scale, unitCircle } from "../drawing/math.js";
 import { addPanel } from "../drawing/panel.js";
 import { GLYPHS, addPointEditor, labelledPoints } from "../drawing/point_editor.js";
 import { LENGTH_SCALES, MOST_POINTS, REACH, SCALES } from "./__init__.py";
 import { meanProbabilities, posterior } from "./gaussian_process.js";
 
 const MODEL_TRAITS = ["features", "labels", "length_scale", "scale"];
-const UNIT_CIRCLE = linspace(0, 2 * Math.PI, 181).map((turn) => [Math.cos(turn), Math.sin(turn)]);
+const UNIT_CIRCLE = unitCircle(180);
 const RINGS = [
   { share: 0.95, style: { width: 1.2, fill: 0.07, dashed: true } },
   { share: 0.5, style: { width: 1.5, fill: 0.14 } },
 ];
 const [roughChances, fineChances] = [meanProbabilities(6), meanProbabilities(1000)];
-
-/** A function that returns `compute()`, computed again only when one of `traits` changes. */
-function cached(figure, traits, compute) {
-  let inputs, output;
-  return () => {
-    const latest = traits.map((name) => figure.get(name));
-    if (latest.some((input, index) => input !== inputs?.[index])) output = compute();
-    inputs = latest;
-    return output;
-  };
-}
 
 function fit(figure) {
   const { features, labels } = labelledPoints(figure);
@@ -123,8 +112,8 @@ function addSimplex(figure, atProbe) {
 
 export default defineFigure("A Gaussian process's posterior over three classes", (figure) => {
   const probe = () => figure.get("probe");
-  const model = cached(figure, MODEL_TRAITS, () => fit(figure));
-  const atProbe = cached(figure, [...MODEL_TRAITS, "probe"], () => {
+  const model = figure.derived(MODEL_TRAITS, () => fit(figure));
+  const atProbe = figure.derived([...MODEL_TRAITS, "probe"], () => {
     const latent = model()(probe());
     return { ...latent, chances: fineChances(latent) };
   });

@@ -62,17 +62,6 @@ function solve(feature, targets, flipped) {
   };
 }
 
-/** A function for the solution, which is found again only when the data or the flips change. */
-function watchSolution(figure) {
-  let inputs, solution;
-  return () => {
-    const latest = ["feature", "targets", "flipped"].map((name) => figure.get(name));
-    if (latest.some((input, index) => input !== inputs?.[index])) solution = solve(...latest);
-    inputs = latest;
-    return solution;
-  };
-}
-
 function flip(figure, row) {
   const flips = new Set(figure.get("flipped"));
   if (!flips.delete(row)) flips.add(row);
@@ -115,7 +104,8 @@ function drawWeights(pen, { points, labels, weights, rows }) {
 }
 
 export default defineFigure("Flipped labels, and two fits that respond to them", (figure) => {
-  const solution = watchSolution(figure);
+  const dependsOn = ["feature", "targets", "flipped"];
+  const solution = figure.derived(dependsOn, solve);
   const names = () => figure.get("names");
   const scores = () => [SQUARED, STUDENT].map((fit) => score(solution(), fit)).join(". ");
   const addStrip = (symbol, heights, options) => {
@@ -141,7 +131,6 @@ export default defineFigure("Flipped labels, and two fits that respond to them",
   });
   const highlight = (pen) =>
     pen.line(column(solution().points[chosen()][0], -REACH, REACH), { width: 14, opacity: 0.09 });
-  const dependsOn = ["feature", "targets", "flipped"];
   for (const panel of [fits, weights]) panel.layer(highlight);
   fits.layer((pen) => drawFits(pen, solution()), { dependsOn });
   weights.layer((pen) => drawWeights(pen, solution()), { dependsOn });

@@ -18,20 +18,18 @@ import {
   helmertBasis,
   ilr,
   ilrInv,
-  linspace,
   matrixTimes,
   oneHot,
   range,
   scale,
   softmax,
+  unitCircle,
 } from "../drawing/math.js";
 import { addPanel } from "../drawing/panel.js";
 import { LARGEST_RADIUS } from "./__init__.py";
 
 const V = helmertBasis(3);
-const UNIT_CIRCLE = linspace(0, 2 * Math.PI, 97).map((angle) =>
-  combineRows(V, [Math.cos(angle), Math.sin(angle)]),
-);
+const UNIT_CIRCLE = unitCircle(96).map((point) => combineRows(V, point));
 const TOWARD_CORNERS = range(3).map((k) => scale(centre(oneHot(k, 3)), Math.sqrt(3 / 2)));
 const FAR = 100;
 const SMALLEST_PART = 1e-300;
@@ -120,7 +118,7 @@ function addSpace(figure, space, frame) {
 export default defineFigure(
   "A composition in the simplex and in two log-ratio planes",
   (figure) => {
-    const reach = figure.derived("data", reachFor);
+    const reach = figure.derived(["data"], reachFor);
     const limits = () => range(2).map(() => [-reach(), reach()]);
     addSpace(figure, SIMPLEX, ternary({ names: () => figure.get("names") }));
     for (const space of [ALR, ILR]) {

@@ -14,12 +14,13 @@ import {
   helmertBasis,
   ilr,
   ilrInv,
-  linspace,
+  logSumExp,
   oneHot,
   range,
   scale,
   subtract,
   sum,
+  unitCircle,
 } from "../drawing/math.js";
 import { addPanel } from "../drawing/panel.js";
 import { normalSample } from "../drawing/sample.js";
@@ -28,9 +29,7 @@ import { covarianceOf, directionsOf, normal, principalAxes } from "./normal.js";
 
 const V = helmertBasis(3);
 const RING_RADII = [0.5, 0.95].map((share) => Math.sqrt(-2 * Math.log(1 - share)));
-const RINGS = RING_RADII.map((radius) =>
-  linspace(0, 2 * Math.PI, 121).map((angle) => scale([Math.cos(angle), Math.sin(angle)], radius)),
-);
+const RINGS = RING_RADII.map((radius) => unitCircle(120).map((point) => scale(point, radius)));
 const SAMPLE = normalSample(101);
 const SMALLEST_REACH = 5;
 const SPREAD_LIMITS = [0.03, 50];
@@ -155,7 +154,7 @@ function addMeanHandle(panel, { title, place }, toMean, symbol, format = formatV
 }
 
 function addScore(panel, law) {
-  const cells = panel.figure.derived("data", (rows) => (rows ?? []).map(logOf).map(closedCell));
+  const cells = panel.figure.derived(["data"], (rows) => (rows ?? []).map(logOf).map(closedCell));
   const score = (law) => sum(cells().map((cell) => logDensityAt(law, cell))) / cells().length;
   addReadout(panel, "mean log-density of the data", () =>
     cells().length ? formatNumber(score(law())) : "",
@@ -166,9 +165,8 @@ function addScore(panel, law) {
 
 /** The cell of a row whose parts have any total. */
 function closedCell(logs) {
-  const shifted = logs.map((log) => log - Math.max(...logs));
-  const logTotal = Math.log(sum(shifted.map(Math.exp)));
-  return simplexCell(shifted.map((log) => log - logTotal));
+  const logTotal = logSumExp(logs);
+  return simplexCell(logs.map((log) => log - logTotal));
 }
 
 function addKey(figure, data) {
@@ -181,9 +179,9 @@ function addKey(figure, data) {
 export default defineFigure("A normal in the ILR plane, and its image in the simplex", (figure) => {
   const axes = trackAxes(figure);
   const law = () => normal(figure.get("mean"), axes.get());
-  const data = figure.derived("data", (rows) => (rows ?? []).map(ilr));
+  const data = figure.derived(["data"], (rows) => (rows ?? []).map(ilr));
   const widen = (reach, value) => Math.max(reach, 1.1 * Math.abs(value));
-  const reach = figure.derived("data", () => data().flat().reduce(widen, SMALLEST_REACH));
+  const reach = figure.derived(["data"], () => data().flat().reduce(widen, SMALLEST_REACH));
   const limits = () => range(2).map(() => [-reach(), reach()]);
   const names = () => figure.get("names");
 

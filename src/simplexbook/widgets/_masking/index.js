@@ -50,7 +50,7 @@ function addModel(figure, { title, fit }) {
     paired: true,
   });
   const centres = () => figure.get("centres");
-  const weights = figure.derived("centres", (centres) => fit(rowsAround(centres)));
+  const weights = figure.derived(["centres"], (centres) => fit(rowsAround(centres)));
   const accuracies = () => CLASSES.map((k) => accuracy(weights(), cloud(centres(), k), k));
   const moveCentre = (k, point) => {
     const moved = point.map((value) => clamp(value, -FARTHEST_CENTRE, FARTHEST_CENTRE));

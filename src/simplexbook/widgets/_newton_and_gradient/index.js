@@ -100,22 +100,10 @@ function drawHill(pen, { contours, summit }) {
   if (summit) pen.circles([summit.at], [8], { width: 1.5, fill: 0 });
 }
 
-/** A function that returns `compute(...traits)`, computed again only when one of them changes. */
-function derivedFrom(figure, traits, compute) {
-  let cache;
-  return () => {
-    const inputs = traits.map((name) => figure.get(name));
-    if (!cache?.inputs.every((input, k) => input === inputs[k])) {
-      cache = { inputs, output: compute(...inputs) };
-    }
-    return cache.output;
-  };
-}
-
 export default defineFigure("Gradient ascent against Newton's method", (figure) => {
   const data = ["feature", "targets"];
-  const hill = derivedFrom(figure, data, survey);
-  const climbs = derivedFrom(figure, ["start", "step_size", ...data], (start, stepSize) => [
+  const hill = figure.derived(data, survey);
+  const climbs = figure.derived(["start", "step_size", ...data], (start, stepSize) => [
     climb(hill(), start, (theta) => scale(gradient(hill().rows, theta), stepSize)),
     climb(hill(), start, (theta) => newtonStep(hill().rows, theta)),
   ]);

@@ -3,7 +3,7 @@
 import { addKey, addReadout, addReset, addSlider } from "../drawing/controls.js";
 import { GREY, INK, color, formatChance, formatNumber, html } from "../drawing/dom.js";
 import { defineFigure } from "../drawing/figure.js";
-import { plane } from "../drawing/frames.js";
+import { GRID, plane } from "../drawing/frames.js";
 import { addHandle } from "../drawing/handles.js";
 import { clamp, range, sum } from "../drawing/math.js";
 import { addPanel } from "../drawing/panel.js";
@@ -12,7 +12,6 @@ import { sampler } from "./sampler.js";
 import { NAMED } from "./summary.py";
 
 const [DRAWN, WRITTEN] = [color(0), color(1)];
-const GRID = { color: "var(--sbf-grid)", width: 1 };
 const BAR_MARGIN = { left: 88, right: 50 };
 const HEIGHT = 230;
 const LONGEST = { prompt: 92, name: 10 };

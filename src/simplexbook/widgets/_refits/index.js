@@ -5,7 +5,7 @@ import { INK, color, formatNumber, formatVector } from "../drawing/dom.js";
 import { defineFigure } from "../drawing/figure.js";
 import { plane } from "../drawing/frames.js";
 import { addHandle } from "../drawing/handles.js";
-import { add, clamp, linspace, range, subtract, sum } from "../drawing/math.js";
+import { add, clamp, linspace, subtract, sum } from "../drawing/math.js";
 import { addPanel } from "../drawing/panel.js";
 import { REACH, SIZES } from "./__init__.py";
 import { LIMIT, PLACES, chance, ellipse, expectedTable, fit } from "./surveys.js";
@@ -65,13 +65,9 @@ function addSizeSlider(figure, size) {
 
 export default defineFigure("The fits of many surveys, and their ellipse", (figure) => {
   const size = () => Math.round(figure.get("size"));
-  let cache;
-  function now() {
-    const inputs = [figure.get("counts"), size(), figure.get("truth")];
-    const key = JSON.stringify(inputs);
-    if (cache?.key !== key) cache = { key, result: experiment(...inputs) };
-    return cache.result;
-  }
+  const now = figure.derived(["counts", "truth", "size"], (counts, truth) =>
+    experiment(counts, size(), truth),
+  );
   const share = (count) => `${formatNumber((100 * count) / SURVEYS, 1)}%`;
   const inside = () => `${share(now().groups[0].length)} inside`;
   const outside = () => `${share(now().groups[1].length)} outside`;

@@ -37,7 +37,6 @@ export function derivatives(table, theta) {
     b += variance * x;
     c += variance * x * x;
   }
-  // prettier-ignore
   return { score: [g, h], information: [[a, b], [b, c]] };
 }
 

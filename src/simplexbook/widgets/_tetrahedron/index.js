@@ -1,6 +1,6 @@
 // The simplex of four classes. The Helmert basis lays it in three dimensions with its true lengths.
 
-import { addBars, addButton } from "../drawing/controls.js";
+import { addBars, addReset } from "../drawing/controls.js";
 import { GREY, color, formatVector } from "../drawing/dom.js";
 import { defineFigure } from "../drawing/figure.js";
 import { addHandle } from "../drawing/handles.js";
@@ -68,7 +68,7 @@ function addSolid(figure, q) {
     title: "Tetrahedron",
     description: "Four corners, one for each class, joined by six edges of length √2.",
   });
-  const data = figure.derived("data", (rows) => (rows ?? []).map(place));
+  const data = figure.derived(["data"], (rows) => (rows ?? []).map(place));
   panel.layer((pen) => pen.dots(data(), { color: GREY, radius: 2.2, opacity: 0.75 }), {
     dependsOn: ["data"],
   });
@@ -112,11 +112,7 @@ export default defineFigure("Four classes as a tetrahedron", (figure) => {
   const q = () => figure.get("point");
   const turnBack = addSolid(figure, q);
   addProbabilities(figure, q);
-  const point = q();
-  addButton(figure, "Reset", () => {
-    figure.set({ point });
-    turnBack();
-  });
+  addReset(figure, ["point"], turnBack);
   return () =>
     `A tetrahedron with the corners ${figure.get("names").join(", ")} and six edges of length √2. ` +
     `It holds the point ${formatVector(q())}.`;

@@ -56,10 +56,13 @@ export function addKey(panel, entries) {
   panel.readouts.append(html("div", { class: "sbf-key" }, ...items));
 }
 
-/** Add a button that puts `traits` back as they were when the figure was first shown. */
-export function addReset(figure, traits) {
+/** Add a button that puts `traits` back as they were at first, and then calls `onReset`. */
+export function addReset(figure, traits, onReset = () => {}) {
   const initial = Object.fromEntries(traits.map((name) => [name, figure.get(name)]));
-  addButton(figure, "Reset", () => figure.set(initial));
+  addButton(figure, "Reset", () => {
+    figure.set(initial);
+    onReset();
+  });
 }
 
 /** Add the line "`symbol` = `text()`" under a panel. */

@@ -50,12 +50,14 @@ class Figure {
     this.#model.save_changes();
   }
 
-  /** A function that returns `compute(trait)`, computed again only when the trait changes. */
-  derived(name, compute) {
+  /** A function that returns `compute(...traits)`, computed again only when one of them changes. */
+  derived(traits, compute) {
     let cache;
     return () => {
-      const input = this.get(name);
-      if (!cache || cache.input !== input) cache = { input, output: compute(input) };
+      const inputs = traits.map((name) => this.get(name));
+      if (!cache?.inputs.every((input, k) => input === inputs[k])) {
+        cache = { inputs, output: compute(...inputs) };
+      }
       return cache.output;
     };
   }

@@ -7,8 +7,8 @@
 import { color, formatNumber } from "./dom.js";
 import { clamp, combineRows, nearestInSimplex, oneHot, range } from "./math.js";
 
-const GRID = { color: "var(--sbf-grid)", width: 1 };
-const AXIS = { color: "var(--sbf-frame)", width: 1 };
+export const GRID = { color: "var(--sbf-grid)", width: 1 };
+export const AXIS = { color: "var(--sbf-frame)", width: 1 };
 const PLANE_MARGIN = { left: 38, right: 6, top: 6, bottom: 38 };
 const TERNARY_MARGIN = { side: 8, top: 24, bottom: 26 };
 const TICK_SPACING = 44;

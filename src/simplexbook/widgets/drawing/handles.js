@@ -12,22 +12,23 @@ const KEY_DIRECTIONS = {
 };
 const KEY_STEP = { plain: 3, withShift: 15 };
 
+function pixelIn(stage, { clientX, clientY }) {
+  const { left, top } = stage.getBoundingClientRect();
+  return [clientX - left, clientY - top];
+}
+
 /** Follow drags that begin on `target`, in pixels from the top left of `stage`. */
 export function onDrag(target, stage, { start, move, end }) {
-  const pixelOf = (event) => {
-    const { left, top } = stage.getBoundingClientRect();
-    return [event.clientX - left, event.clientY - top];
-  };
   let pointer;
   target.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || pointer !== undefined) return;
-    if (start(pixelOf(event), event) === false) return;
+    if (start(pixelIn(stage, event), event) === false) return;
     event.preventDefault();
     pointer = event.pointerId;
     target.setPointerCapture(pointer);
   });
   target.addEventListener("pointermove", (event) => {
-    if (event.pointerId === pointer) move(pixelOf(event));
+    if (event.pointerId === pointer) move(pixelIn(stage, event));
   });
   for (const type of ["pointerup", "pointercancel", "lostpointercapture"]) {
     target.addEventListener(type, (event) => {
@@ -54,8 +55,7 @@ export function onTap(panel, pick) {
   panel.stage.classList.add("sbf-pressable");
   panel.stage.addEventListener("click", (event) => {
     if (event.target.closest(".sbf-handle")) return;
-    const { left, top } = panel.stage.getBoundingClientRect();
-    const pixel = [event.clientX - left, event.clientY - top];
+    const pixel = pixelIn(panel.stage, event);
     const point = panel.view.fromPixel(pixel);
     if (distance(panel.view.toPixel(point), pixel) < 1) pick(point);
   });

@@ -26,6 +26,15 @@ export function softmax(logits) {
   return closure(logits.map((logit) => Math.exp(logit - largest)));
 }
 
+export function logSumExp(logits) {
+  const largest = Math.max(...logits);
+  return largest + Math.log(sum(logits.map((logit) => Math.exp(logit - largest))));
+}
+
+/** The corners of a regular polygon on the unit circle. The first comes again at the end. */
+export const unitCircle = (sides) =>
+  linspace(0, 2 * Math.PI, sides + 1).map((angle) => [Math.cos(angle), Math.sin(angle)]);
+
 export function helmertBasis(numParts) {
   return range(numParts - 1).map((row) => {
     const size = row + 1;

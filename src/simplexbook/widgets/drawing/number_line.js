@@ -1,12 +1,11 @@
 // One level axis with room above it. A point is [value, pixels above the axis].
 
-import { ticks } from "./frames.js";
+import { AXIS, ticks } from "./frames.js";
 import { clamp } from "./math.js";
 
 const MARGIN = { side: 16, bottom: 44 };
 // Its numbers are longer than a plane's.
 const TICK_DENSITY = 0.8;
-const AXIS = { color: "var(--sbf-frame)", width: 1 };
 
 function fitLine([low, high], width, height) {
   const length = Math.max(width - 2 * MARGIN.side, 1);

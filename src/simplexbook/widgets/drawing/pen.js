@@ -10,7 +10,6 @@ const LETTER = { width: 7.5, halfHeight: 7 };
 const SHARE_LEFT_OF_ANCHOR = { start: 0, middle: 0.5, end: 1 };
 
 // A dot, a triangle and a square, as Matplotlib's "o", "^" and "s".
-// prettier-ignore
 const MARK_SHAPES = [
   null,
   [[0, -1.35], [1.2, 0.8], [-1.2, 0.8]],

@@ -1,7 +1,7 @@
 // One level track for each class, on a common scale. A point is [value, class].
 
 import { color, formatNumber } from "./dom.js";
-import { ticks } from "./frames.js";
+import { AXIS, GRID, ticks } from "./frames.js";
 import { addHandle } from "./handles.js";
 import { clamp, range } from "./math.js";
 
@@ -29,7 +29,7 @@ function drawTracks(pen, { limits, labels, values }) {
   const ends = [-0.4, labels.length - 0.6];
   for (const { value, text } of ticks(limits, pen.view.length)) {
     const gridLine = ends.map((row) => [value, row]);
-    pen.line(gridLine, { color: `var(--sbf-${value === 0 ? "frame" : "grid"})`, width: 1 });
+    pen.line(gridLine, value === 0 ? AXIS : GRID);
     pen.label(gridLine[1], text, { offset: [0, 11], kind: "tick" });
   }
   values().forEach((value, k) => {
