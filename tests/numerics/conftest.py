@@ -67,8 +67,10 @@ class Exact:
         return [mp.fsum(t * log for t, log in pairs if t)], [t - mp.exp(log) for t, log in pairs]
 
     def closure(self, x):
-        return [v / mp.fsum(numbers(x)) for v in numbers(x)]
+        total = mp.fsum(numbers(x))
+        return [v / total for v in numbers(x)]
 
+    @remembered
     def alr(self, x):
         return [mp.log(v / float(x[-1])) for v in numbers(x[:-1])]
 
@@ -162,3 +164,19 @@ def hard_logits(rng, dtype):
         [0, -87, -89, -103],
     ]
     return np.vstack([offsets + spreads * rng.normal(size=(32, 4)), special]).astype(dtype)
+
+
+@pytest.fixture
+def hard_parts(rng, dtype):
+    """Rows of four parts: nearly equal to wildly unequal, at every size."""
+    info = np.finfo(dtype)
+    spreads = np.repeat([info.eps * 4, info.eps**0.5, 0.1, 1, 10], 3)[:, None]
+    sizes = np.tile([1, info.max**0.4, info.max**-0.4], 5)[:, None]
+    tiny = float(info.smallest_subnormal)
+    special = [
+        [info.max, info.max, info.max / 3, 1],
+        [tiny, 3 * tiny, 2 * tiny, 7 * tiny],
+        [tiny, info.max, 1, tiny],
+        [0.1, 0.1, 0.1, 0.1],
+    ]
+    return np.vstack([sizes * np.exp(spreads * rng.normal(size=(15, 4))), special]).astype(dtype)

@@ -199,6 +199,13 @@ def test_a_bad_array_is_refused_by_name(case):
             function(given)
 
 
+def test_a_frame_with_a_missing_value_is_refused():
+    frame = pd.DataFrame({"a": [True, False], "b": pd.array([1, None], "Int64")})
+    assert_array_equal(sb.softmax(frame[:1]), [[0.5, 0.5]], strict=True)
+    with pytest.raises(TypeError, match=r"logits\[1, 1\] is <NA>"):
+        sb.softmax(frame)
+
+
 @pytest.mark.parametrize("kind", ["Float64", "Int64", "boolean"])
 def test_a_series_with_a_missing_value_is_refused(kind):
     assert_array_equal(sb.softmax(pd.Series([1, 0], dtype=kind)), sb.softmax([1, 0]), strict=True)

@@ -1,9 +1,11 @@
 """Hard rows inside large batches, which are cut into chunks and compiled for their own K."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import linalg, special
+from scipy.spatial.distance import cdist
 
 import simplexbook as sb
 from simplexbook._numerics.kernels.calls import CHUNK, LARGE, SHORT_ROW
@@ -121,6 +123,13 @@ def test_a_bad_row_is_found_and_named_anywhere(K, bad, dtype):
         (sb.ilr, K),
         (sb.ilr_inv, K - 1),
         (lambda y: sb.continuous_to_label(y, K), K - 1),
+        (sb.closure, K),
+        (lambda x: sb.replace_zeros(x, 1e-3), K),
+        (sb.alr, K),
+        (sb.alr_inv, K - 1),
+        (lambda x: sb.ilr(x, linalg.helmert(K)), K),
+        (lambda y: sb.ilr_inv(y, linalg.helmert(K)), K - 1),
+        (lambda x: sb.aitchison_distance(np.ones(K, dtype), x), K),
     ]
     for call, columns in calls:
         for place in places[2::3]:
@@ -138,3 +147,93 @@ def test_a_bad_coordinate_of_two_classes_is_named_anywhere(bad, dtype):
         y[place] = bad
         with pytest.raises(ValueError, match=f"row {place} of"):
             sb.continuous_to_label(y, 2)
+
+
+@WIDTHS
+def test_hard_parts_are_right_anywhere(K, planted, hard_parts, dtype, rng, exact, assert_accurate):
+    rows, (n, places) = np.pad(hard_parts[-9:], [(0, 0), (0, K - 4)], "edge"), seams(K)
+    x, V = rng.uniform(1, 2, size=(n, K)).astype(dtype), linalg.helmert(K)[::-1]
+    for chosen in planted(x, rows, places):
+        answers = sb.closure(x), sb.alr(x), sb.ilr(x, V), sb.aitchison_distance(x, rows[0])
+        for place, row in zip(places, rows[chosen], strict=True):
+            shares, ratios, y, distance = (answer[place] for answer in answers)
+            scale = max(map(abs, exact.clr(row)))
+            assert_accurate(shares, exact.closure(row))
+            assert_accurate(ratios, exact.alr(row))
+            assert_accurate(y, exact.ilr(row)[::-1], scale)
+            assert_accurate(distance, exact.aitchison_distance(row, rows[0]))
+
+
+@WIDTHS
+def test_every_composition_of_a_large_batch_agrees_with_numpy(K, dtype, rng):
+    x = rng.lognormal(size=(seams(K)[0], K)).astype(dtype)
+    V = np.linalg.qr(rng.normal(size=(K - 1, K - 1)))[0] @ linalg.helmert(K)
+    logs, error = np.log(x, dtype=float), 100 * np.finfo(dtype).eps
+    q, y = special.softmax(logs, axis=1), logs @ V.T
+    assert_allclose(sb.closure(x), q, error)
+    assert_allclose(sb.ilr(x, V), y, error, error)
+    assert_allclose(sb.ilr_inv(y.astype(dtype), V), q, 10 * error)
+    assert_allclose(
+        sb.aitchison_distance(x, x[::-1]), linalg.norm(y - y[::-1], axis=1), error, error
+    )
+    for reference in 0, 2, K - 1:
+        ratios = np.delete(logs - logs[:, [reference]], reference, axis=1)
+        assert_allclose(sb.alr(x, reference), ratios, error, error)
+        assert_allclose(sb.alr_inv(ratios.astype(dtype), reference), q, error)
+    zeros = x < np.median(x, axis=1, keepdims=True) * rng.uniform(size=(len(x), 1))
+    rest = special.softmax(np.where(zeros, -np.inf, logs), axis=1)
+    replaced = np.where(zeros, 1e-3, rest * (1 - 1e-3 * zeros.sum(axis=1, keepdims=True)))
+    assert_allclose(sb.replace_zeros(x * ~zeros, 1e-3), replaced, error)
+
+
+@WIDTHS
+def test_huge_coordinates_in_a_basis_reach_a_vertex_anywhere(K, dtype):
+    (n, places), V = seams(K), linalg.helmert(K)
+    y = np.zeros((n, K - 1), dtype)
+    y[places] = -np.finfo(dtype).max
+    assert_array_equal(sb.ilr_inv(y, V)[places], np.eye(K)[[K - 1] * len(places)])
+
+
+def test_a_basis_that_sums_to_nearly_zero_is_applied_to_centred_logs(rng):
+    logs, V = rng.normal(size=(seams(5)[0], 5)), linalg.helmert(5) + 1e-6
+    centred = logs - logs.mean(axis=1, keepdims=True)
+    assert_allclose(sb.ilr(np.exp(logs), V), centred @ V.T, atol=1e-12)
+
+
+def test_every_pair_of_many_rows_agrees_with_scipy(rng):
+    x, y = rng.lognormal(size=(700, 5)), rng.lognormal(size=(403, 5))
+    expected = cdist(*(np.log(parts) @ linalg.helmert(5).T for parts in (x, y)))
+    assert_allclose(sb.aitchison_distance(x[:, None], y), expected, atol=1e-12)
+
+
+@WIDTHS
+def test_every_label_of_a_large_batch_gets_its_row(K, dtype, rng):
+    n, places = seams(K)
+    indices = rng.integers(K, size=n)
+    labels = indices if dtype == np.float64 else indices.astype(dtype)
+    smoothed, error = 0.7 * np.eye(K) + 0.3 / K, 100 * np.finfo(dtype).eps
+    assert_allclose(sb.smooth_labels(labels, K, 0.3), smoothed[indices], error)
+    targets = np.log(smoothed) @ linalg.helmert(K).T
+    assert_allclose(sb.label_to_continuous(labels, K), targets[indices], error, error)
+    for place, bad in zip(places[::-4], [K, -1, K + 0.5], strict=True):
+        labels[place] = bad
+        with pytest.raises(ValueError, match=rf"labels\[{place}\] is"):
+            sb.one_hot(labels, K)
+
+
+@WIDTHS
+def test_a_frame_which_lies_by_columns_gives_the_same_answer(K, dtype, rng):
+    q = sb.closure(rng.uniform(1, 2, size=(seams(K)[0], K)).astype(dtype))
+    calls = [
+        (sb.logit, q),
+        (lambda z: sb.bernoulli_loglik(z, q), q),
+        (lambda p: sb.categorical_loglik(q, p), q),
+        (sb.alr, q),
+        (sb.alr_inv, q[:, 1:]),
+    ]
+    for call, array in calls:
+        frame = pd.DataFrame(np.asfortranarray(array))
+        assert_array_equal(call(frame), call(array), strict=True)
+        frame.iloc[-1, -1] = np.nan
+        with pytest.raises(ValueError, match=rf"\[{len(q) - 1}, {array.shape[1] - 1}\]"):
+            call(frame)

@@ -39,9 +39,12 @@ def test_softmaxes_match_mpmath(name, hard_logits, exact, assert_accurate):
 
 def test_logit_matches_mpmath_near_zero_a_half_and_one(dtype, rng, exact, assert_accurate):
     small = rng.uniform(0.5, 1, 54) * 2.0 ** -np.arange(1, 55)
-    tiniest = [np.finfo(dtype).smallest_subnormal, 0.25, 0.75]
-    q = np.concatenate([small, 0.5 - small, 0.5 + small, 1 - small, tiniest]).astype(dtype)
+    info = np.finfo(dtype)
+    edges = [info.smallest_subnormal, info.tiny, 4 * info.tiny, 0.25, 0.75, 1 - info.epsneg]
+    halves = 0.5 + np.arange(-8, 9) * info.epsneg / 2
+    q = np.concatenate([small, 0.5 - small, 0.5 + small, 1 - small, edges, halves]).astype(dtype)
     assert_accurate(sb.logit(q), exact.logit(q))
+    assert_accurate(np.array([sb.logit(alone) for alone in q]), exact.logit(q))
 
 
 @pytest.mark.parametrize("gap", [0.1, 1, 2.3, 40])

@@ -1,6 +1,8 @@
+import itertools
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.linalg
 import scipy.stats
@@ -12,22 +14,6 @@ import simplexbook as sb
 LOG_2 = math.log(2)
 FORWARD = [sb.alr, sb.clr, sb.ilr, lambda x: sb.ilr(x, sb.helmert_basis(3))]
 INVERSE = [sb.alr_inv, sb.clr_inv, sb.ilr_inv, lambda y: sb.ilr_inv(y, sb.helmert_basis(3))]
-
-
-@pytest.fixture
-def hard_parts(rng, dtype):
-    """Rows of four parts: nearly equal to wildly unequal, at every size."""
-    info = np.finfo(dtype)
-    spreads = np.repeat([info.eps * 4, info.eps**0.5, 0.1, 1, 10], 3)[:, None]
-    sizes = np.tile([1, info.max**0.4, info.max**-0.4], 5)[:, None]
-    tiny = float(info.smallest_subnormal)
-    special = [
-        [info.max, info.max, info.max / 3, 1],
-        [tiny, 3 * tiny, 2 * tiny, 7 * tiny],
-        [tiny, info.max, 1, tiny],
-        [0.1, 0.1, 0.1, 0.1],
-    ]
-    return np.vstack([sizes * np.exp(spreads * rng.normal(size=(15, 4))), special]).astype(dtype)
 
 
 @pytest.fixture(params=[2, 3, 8, 40])
@@ -80,6 +66,50 @@ def test_distance_between_neighbours_does_not_cancel(exact, assert_accurate):
     x = np.array([1e-30, 3, 7e20])
     y = x * [1 + 1e-13, 1, 1 - 3e-13]
     assert_accurate(sb.aitchison_distance(x, y), exact.aitchison_distance(x, y))
+
+
+def test_every_pair_is_accurate_from_far_to_near(dtype, rng, exact, assert_accurate):
+    steps = np.geomspace(10, 4 * np.finfo(dtype).eps, 20)[:, None] * rng.normal(size=(20, 3))
+    x = (np.array([1e-20, 3, 7e20]) * np.exp(steps)).astype(dtype)
+    for row, distances in zip(x, sb.aitchison_distance(x[:, None], x), strict=True):
+        assert_accurate(distances, [exact.aitchison_distance(row, other)[0] for other in x])
+
+
+def test_leading_axes_broadcast_in_every_way(rng):
+    leading = [(), (1,), (3,), (2, 1), (2, 3), (1, 3), (4, 1, 1), (4, 1, 3), (4, 2, 1), (0, 1, 1)]
+    for shapes in itertools.product(leading, leading):
+        x, y = (rng.lognormal(size=(*shape, 3)) for shape in shapes)
+        if {x.shape[0], y.shape[0]} != {0, 4}:
+            expected = np.linalg.norm(np.log(x / y) @ scipy.linalg.helmert(3).T, axis=-1)
+            assert_allclose(sb.aitchison_distance(x, y), expected, atol=1e-12, strict=True)
+
+
+@pytest.mark.parametrize("others", [(3,), (2, 3), (4, 1, 3), (0, 1, 3)])
+def test_distance_names_a_bad_part_however_the_rows_are_paired(others):
+    bad = [[1, 1, 1], [1, 1, -1]]
+    with pytest.raises(ValueError, match=r"x\[1, 2\]"):
+        sb.aitchison_distance(bad, np.ones(others))
+    with pytest.raises(ValueError, match=r"y\[1, 2\]"):
+        sb.aitchison_distance(np.ones(others), bad)
+
+
+def test_a_bad_value_is_named_by_its_place_before_columns_are_matched():
+    bad = pd.DataFrame([[nan, 1]], columns=["b", "a"])
+    with pytest.raises(ValueError, match=r"y\[0, 0\]"):
+        sb.aitchison_distance(pd.Series({"a": 1, "b": 1}), bad)
+    with pytest.raises(ValueError, match=r"coordinates\[0, 0\]"):
+        sb.ilr_inv(bad, pd.DataFrame(sb.helmert_basis(3), index=["a", "b"]))
+
+
+def test_a_basis_is_checked_again_after_it_changes(rng):
+    V = random_basis(4, rng)
+    y = sb.ilr([1, 2, 3, 4], V)
+    V *= -1
+    assert_array_equal(sb.ilr([1, 2, 3, 4], V), -y)
+    V[2] /= 2
+    for _ in range(2):
+        with pytest.raises(ValueError, match="row 2 of basis does not have length 1"):
+            sb.ilr([1, 2, 3, 4], V)
 
 
 @pytest.mark.parametrize("inverse", INVERSE)

@@ -134,6 +134,9 @@ for dtype in np.float64, np.float32:
     answers += sb.categorical_loglik_and_grad(z, sb.one_hot([0, 0, 1, 2], 3))
     answers += sb.bernoulli_loglik_and_grad(z, z > 0)
     answers += [sb.alr(x), sb.clr(x), sb.ilr(x), sb.ilr_inv(x), sb.continuous_to_label(x, 4)]
+    answers += [sb.logit(sb.sigmoid(z[:2])), sb.alr_inv(x, 1), sb.replace_zeros(x * (x > 1), 0.1)]
+    answers += [sb.aitchison_distance(x, x[0]), sb.aitchison_distance(x[:, None], x)]
+    answers += [sb.one_hot(x[0], 5), sb.label_to_continuous(x[0], 5)]
 np.savez({path!r}, *answers)
 """
     exec(code.format(path=str(tmp_path / "0")), {})

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.floating]
 Integers = NDArray[np.int64]
 
+_NATIVE_FLOATS = np.dtype(np.float64), np.dtype(np.float32)
+
 # For a function that overflows or underflows on purpose, whatever `np.seterr` says.
 quietly = np.errstate(all="ignore")
 
@@ -23,17 +25,22 @@ def first(bad: ArrayLike) -> tuple[int, ...]:
     return tuple(int(i) for i in np.unravel_index(np.argmax(bad), np.shape(bad)))
 
 
-def as_numbers(values: ArrayLike, name: str) -> np.ndarray:
+def is_pandas(values: Any) -> bool:
+    return hasattr(values, "iloc") and hasattr(values, "to_numpy")
+
+
+def as_numbers(values: Any, name: str) -> np.ndarray:
     """`values` as an array of booleans, integers or floats."""
+    if type(values) is np.ndarray and values.dtype.kind in "biuf":
+        return values
     try:
-        array = np.asarray(values)
+        array = values.to_numpy() if is_pandas(values) else np.asarray(values)
     except ValueError as error:
         raise ValueError(
             f"{name} is not a rectangular array{_first_uneven_row(values, name)}. "
             "Give every row the same length."
         ) from error
-    if array is not values:
-        refuse_masked(values, name, depth=array.ndim - 1)
+    refuse_masked(values, name, depth=array.ndim - 1)
     if array.dtype.kind in "biuf":
         return array
     if array.dtype.kind in "mM":
@@ -44,11 +51,13 @@ def as_numbers(values: ArrayLike, name: str) -> np.ndarray:
 def as_floats(values: ArrayLike, name: str) -> Floats:
     """`values` as float32 if they are floats of at most that width, and otherwise as float64."""
     array = as_numbers(values, name)
-    if array.dtype == np.float64 or array.dtype == np.float32:
+    if array.dtype in _NATIVE_FLOATS:
         return array
+    if array.itemsize <= 8:
+        return array.astype(float_type(array))
     with np.errstate(over="ignore", under="ignore"):
-        floats = array.astype(float_type(array), copy=False)
-    if array.itemsize > 8 and (overflowed := np.isinf(floats) & np.isfinite(array)).any():
+        floats = array.astype(np.float64)
+    if (overflowed := np.isinf(floats) & np.isfinite(array)).any():
         raise ValueError(f"{place(name, first(overflowed))} is too large for float64. Rescale it.")
     return floats
 
@@ -66,6 +75,8 @@ def refuse_masked(values: Any, name: str, depth: int = 0, index: tuple[int, ...]
             f".filled(value).{hint}"
         )
     if depth > 0 and isinstance(values, list | tuple):
+        if depth == 1 and set(map(type, values)) <= {list, tuple, np.ndarray}:
+            return
         for i, row in enumerate(values):
             refuse_masked(row, name, depth - 1, (*index, i))
 
@@ -86,11 +97,14 @@ def _first_uneven_row(values: Any, name: str) -> str:
 
 @quietly
 def _convert_objects(values: Any, name: str) -> Floats:
-    """Convert entry by entry: fractions, huge integers, and frames of mixed or nullable columns."""
-    objects = np.asarray(values, dtype=object)
+    """Convert frames of mixed or nullable columns, and entry by entry fractions and the like."""
     columns = [getattr(dtype, "numpy_dtype", dtype) for dtype in _column_types(values)]
-    single = bool(columns) and all(dtype == np.float32 for dtype in columns)
-    floats = np.empty(objects.shape, np.float32 if single else np.float64)
+    real = np.float32 if columns and all(dtype == np.float32 for dtype in columns) else np.float64
+    numeric = all(isinstance(dtype, np.dtype) and np.can_cast(dtype, real) for dtype in columns)
+    if columns and numeric and not values.isna().to_numpy().any():
+        return values.to_numpy(real)
+    objects = np.asarray(values, dtype=object)
+    floats = np.empty(objects.shape, real)
     for index, entry in np.ndenumerate(objects):
         try:
             floats[index] = _real(entry)

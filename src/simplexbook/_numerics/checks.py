@@ -1,6 +1,7 @@
 """Checks on values. Each error names the argument, the first bad place and the remedy."""
 
 import operator
+from collections import deque
 from typing import SupportsIndex
 
 import numpy as np
@@ -19,18 +20,23 @@ from simplexbook._numerics.arrays import (
 # Wide enough for probabilities and bases that were once rounded to float32.
 TOLERANCE = 1e-5
 HALF_PRECISION_TOLERANCE = 2e-3
+# No sum of coordinates up to this size overflows.
+HUGE = 2.0**896
+
+# Copies of the last bases that passed. A check takes K³ steps, and a comparison K².
+_VALID_BASES: deque[bytes] = deque(maxlen=4)
 
 
 def refuse_entries(bad: ArrayLike, array: np.ndarray, name: str, remedy: str) -> None:
     """Raise a ValueError that names the first entry of `array` where `bad` is true."""
-    if np.any(bad):
+    if np.count_nonzero(bad):
         index = first(bad)
         raise ValueError(f"{place(name, index)} is {array[index]!s}. {remedy}")
 
 
 def refuse_rows(bad: ArrayLike, name: str, complaint: str) -> None:
     """Raise a ValueError that names the first row where `bad` is true."""
-    if np.any(bad):
+    if np.count_nonzero(bad):
         raise ValueError(f"{_row(name, first(bad))} {complaint}")
 
 
@@ -52,14 +58,15 @@ def count(value: SupportsIndex, name: str) -> int:
 
 def fraction(value: float, name: str, *, ends: bool) -> float:
     """One number between 0 and 1; `ends` allows 0 and 1 themselves."""
-    array = as_floats(value, name)
-    if array.ndim:
-        raise TypeError(f"{name} has shape {array.shape}. Pass a single number.")
-    number = float(array)
-    if not (0 <= number <= 1 if ends else 0 < number < 1):
+    if type(value) is not float:
+        array = as_floats(value, name)
+        if array.ndim:
+            raise TypeError(f"{name} has shape {array.shape}. Pass a single number.")
+        value = float(array)
+    if not (0 <= value <= 1 if ends else 0 < value < 1):
         allowed = "from 0 to 1" if ends else "strictly between 0 and 1"
-        raise ValueError(f"{name} is {number}. Choose a value {allowed}.")
-    return number
+        raise ValueError(f"{name} is {value}. Choose a value {allowed}.")
+    return value
 
 
 def float_rows(values: ArrayLike, name: str, *, may_be_empty: bool = False) -> Floats:
@@ -162,13 +169,24 @@ def parts_or_zeros(values: ArrayLike) -> Floats:
     return parts(values, zeros=True)
 
 
+def room_for_zeros(x: Floats, delta: float) -> Floats:
+    """Parts or zeros, with so few zeros in each row that their shares of δ sum to less than 1."""
+    refuse_rows(
+        delta * (parts_or_zeros(x) == 0).sum(axis=-1) >= 1,
+        "parts",
+        f"has so many zeros that delta={delta} leaves nothing for the other parts. "
+        "Choose a delta below 1 / (the number of zeros).",
+    )
+    return x
+
+
 def coordinates(
     values: ArrayLike, name: str = "coordinates", *, may_be_empty: bool = True
 ) -> Floats:
     """Rows of finite numbers. A composition of one part has no ALR or ILR coordinates."""
     y = float_rows(values, name, may_be_empty=may_be_empty)
-    bad = ~np.isfinite(y)
-    if bad.any():
+    if np.count_nonzero(np.isfinite(y)) < y.size:
+        bad = ~np.isfinite(y)
         index = first(bad)
         remedy = "Coordinates must be finite: correct or drop the row."
         refuse_rows(bad.any(axis=-1), name, f"has {y[index]!s} at {place(name, index)}. {remedy}")
@@ -181,8 +199,11 @@ def shrink_huge_rows(y: Floats, name: str = "coordinates") -> Floats:
 
     Their logits are so far apart, unless tied, that scaling does not change their softmax.
     """
+    entries = y.ravel("K")
+    if entries.dot(entries) < np.inf:
+        return y
     largest = np.abs(coordinates(y, name)).max(axis=-1, keepdims=True, initial=0)
-    return np.where(largest > np.float64(2.0**896), y * 2.0**-128, y)
+    return np.where(largest > np.float64(HUGE), y * 2.0**-128, y)
 
 
 def reference(value: SupportsIndex, num_parts: int) -> int:
@@ -195,16 +216,23 @@ def reference(value: SupportsIndex, num_parts: int) -> int:
     return index % num_parts
 
 
-@quietly
 def basis(values: ArrayLike, num_parts: int) -> Floats:
     """A (K − 1) × K matrix, in float64, with orthonormal rows that sum to zero."""
     V = as_floats(values, "basis").astype(np.float64, copy=False)
     shape = (num_parts - 1, num_parts)
-    example = f"See helmert_basis({num_parts})."
     if V.shape != shape:
-        remedy = "Transpose it." if V.shape == shape[::-1] else example
+        remedy = "Transpose it." if V.shape == shape[::-1] else f"See helmert_basis({num_parts})."
         raise ValueError(f"basis has shape {V.shape}, but {num_parts} parts need {shape}. {remedy}")
-    if V.size and np.isin(V, (-1, 0, 1)).all() and (V < 0).any():
+    if (entries := V.tobytes()) not in _VALID_BASES:
+        _refuse_bad_basis(V)
+        _VALID_BASES.appendleft(entries)
+    return V
+
+
+@quietly
+def _refuse_bad_basis(V: Floats) -> None:
+    example = f"See helmert_basis({V.shape[1]})."
+    if (np.sign(V) == V).all() and (V < 0).any():
         raise ValueError("basis holds the signs of a partition. Pass balance_basis(signs).")
     too_large = ~(np.abs(V) <= 1)
     refuse_entries(too_large, V, "basis", "Orthonormal rows have entries from -1 to 1: rescale.")
@@ -215,31 +243,31 @@ def basis(values: ArrayLike, num_parts: int) -> Floats:
         i, j = first(skew)
         fault = "does not have length 1" if i == j else f"is not orthogonal to row {j}"
         raise ValueError(f"row {i} of basis {fault}. Make the rows orthonormal. {example}")
-    return V
 
 
 def signs(values: ArrayLike) -> Floats:
-    """K − 1 rows of K signs, each with a part on both sides."""
+    """K − 1 rows of K signs."""
     S = as_floats(values, "signs")
     if S.ndim != 2 or len(S) != S.shape[1] - 1:
         transposed = S.ndim == 2 and len(S) == S.shape[1] + 1
         remedy = "Transpose it." if transposed else "Keep splitting until every part stands alone."
         raise ValueError(f"signs has shape {S.shape}, but K parts need K − 1 rows of K. {remedy}")
-    refuse_entries(~np.isin(S, (-1, 0, 1)), S, "signs", "Use +1, -1, and 0 for a part left out.")
-    one_sided = ~((S > 0).any(axis=1) & (S < 0).any(axis=1))
-    refuse_rows(one_sided, "signs", "splits nothing. Give it at least one +1 and one -1.")
+    refuse_entries(np.sign(S) != S, S, "signs", "Use +1, -1, and 0 for a part left out.")
     return S
 
 
-def refuse_crossed_splits(contrasts: Floats) -> None:
-    """Raise unless the rows are orthogonal. They hold integers, so the test is exact."""
-    crossed = np.triu(contrasts @ contrasts.T, 1) != 0
-    if crossed.any():
-        i, j = first(crossed)
+def split_lengths(contrasts: Floats) -> Floats:
+    """The lengths of rows that are orthogonal and not zero. With integers, the test is exact."""
+    products = contrasts @ contrasts.T
+    one_sided = products.diagonal() == 0
+    refuse_rows(one_sided, "signs", "splits nothing. Give it at least one +1 and one -1.")
+    if np.count_nonzero(products) > len(products):
+        i, j = first(np.triu(products, 1) != 0)
         raise ValueError(
             f"rows {i} and {j} of signs cut across each other, or make the same split. Let each "
             "row split just the parts that another row put on one side."
         )
+    return np.sqrt(products.diagonal())
 
 
 def _row(name: str, index: tuple[int, ...]) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from simplexbook._numerics import checks
-from simplexbook._numerics.arrays import Floats, Integers, as_numbers, float_type, quietly
+from simplexbook._numerics.arrays import Floats, Integers, as_numbers
 from simplexbook._numerics.backend import backend
 
 
@@ -19,7 +19,6 @@ def one_hot(labels: ArrayLike, num_classes: int) -> Floats:
     return smooth_labels(labels, num_classes, 0.0)
 
 
-@quietly
 def smooth_labels(labels: ArrayLike, num_classes: int, gamma: float) -> Floats:
     """Each label's vertex, moved a share γ of the way to the centre: (1 − γ) eₖ + γ / K.
 
@@ -28,11 +27,7 @@ def smooth_labels(labels: ArrayLike, num_classes: int, gamma: float) -> Floats:
     """
     num_classes = checks.count(num_classes, "num_classes")
     gamma = checks.fraction(gamma, "gamma", ends=True)
-    indices, dtype = _indices_and_type(labels, num_classes)
-    floor = gamma / num_classes
-    smoothed = np.full((*indices.shape, num_classes), floor, dtype)
-    np.put_along_axis(smoothed, indices[..., None], 1 - gamma + floor, axis=-1)
-    return smoothed
+    return backend().smooth_labels(_as_labels(labels, num_classes), num_classes, gamma)
 
 
 def label_to_continuous(labels: ArrayLike, num_classes: int, gamma: float = 0.3) -> Floats:
@@ -46,8 +41,7 @@ def label_to_continuous(labels: ArrayLike, num_classes: int, gamma: float = 0.3)
     """
     num_classes = checks.count(num_classes, "num_classes")
     scale = label_scale(num_classes, checks.fraction(gamma, "gamma", ends=False))
-    indices, dtype = _indices_and_type(labels, num_classes)
-    return backend().vertices(indices, num_classes, scale, dtype)
+    return backend().vertices(_as_labels(labels, num_classes), num_classes, scale)
 
 
 def continuous_to_label(y: ArrayLike, num_classes: int) -> Integers:
@@ -75,6 +69,7 @@ def label_scale(num_classes: int, gamma: float) -> float:
     return math.log1p(odds) if math.isfinite(odds) else math.log(num_classes) - math.log(gamma)
 
 
-def _indices_and_type(labels: ArrayLike, num_classes: int) -> tuple[Integers, type[np.floating]]:
+def _as_labels(labels: ArrayLike, num_classes: int) -> np.ndarray:
+    """A long double is checked here, since rounding it could make it whole."""
     array = as_numbers(labels, "labels")
-    return checks.labels(array, num_classes, "labels"), float_type(array)
+    return checks.labels(array, num_classes, "labels") if array.itemsize > 8 else array

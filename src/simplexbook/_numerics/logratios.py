@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from simplexbook._numerics import checks
-from simplexbook._numerics.arrays import Floats, quietly
+from simplexbook._numerics.arrays import Floats
 from simplexbook._numerics.backend import backend
 from simplexbook._numerics.links import softmax
 from simplexbook._numerics.names import in_order, named_like, names_of, row_names_of
@@ -25,7 +25,6 @@ def closure(parts: ArrayLike) -> Floats:
     return backend().closure(checks.float_rows(parts, "parts"))
 
 
-@quietly
 def replace_zeros(parts: ArrayLike, delta: float) -> Floats:
     """Close each row, set its m zeros to δ, and multiply its other parts by 1 − m δ.
 
@@ -36,21 +35,11 @@ def replace_zeros(parts: ArrayLike, delta: float) -> Floats:
     >>> replace_zeros([0, 0.01, 0.99], 0.001).round(6).tolist()
     [0.001, 0.00999, 0.98901]
     """
-    x = checks.parts_or_zeros(parts)
+    x = checks.float_rows(parts, "parts")
     delta = checks.fraction(delta, "delta", ends=False)
-    smallest = float(np.finfo(x.dtype).smallest_subnormal)
-    if delta < smallest:
+    if delta < float(np.finfo(x.dtype).smallest_subnormal):
         raise ValueError(f"delta is {delta}, which is 0 in {x.dtype}. Pass the parts as float64.")
-    zeros = x == 0
-    left = 1 - delta * zeros.sum(axis=-1, keepdims=True)
-    checks.refuse_rows(
-        left[..., 0] <= 0,
-        "parts",
-        f"has so many zeros that delta={delta} leaves nothing for the other parts. "
-        "Choose a delta below 1 / (the number of zeros).",
-    )
-    shrunk = np.maximum(closure(x) * left, smallest)
-    return np.where(zeros, delta, shrunk).astype(x.dtype, copy=False)
+    return backend().replace_zeros(x, delta)
 
 
 def alr(parts: ArrayLike, reference: int = -1) -> Floats:
@@ -71,9 +60,8 @@ def alr_inv(coordinates: ArrayLike, reference: int = -1) -> Floats:
     >>> alr_inv(alr([1, 2, 5], reference=0), reference=0).round(4).tolist()
     [0.125, 0.25, 0.625]
     """
-    y = checks.coordinates(coordinates, "coordinates")
-    index = checks.reference(reference, y.shape[-1] + 1)
-    return softmax(np.insert(y, index, 0, axis=-1))
+    y = checks.float_rows(coordinates, "coordinates", may_be_empty=True)
+    return backend().alr_inv(y, checks.reference(reference, y.shape[-1] + 1))
 
 
 def clr(parts: ArrayLike) -> Floats:
@@ -108,9 +96,7 @@ def ilr(parts: ArrayLike, basis: ArrayLike | None = None) -> Floats:
     if basis is None:
         return backend().ilr(x)
     V = checks.basis(basis, x.shape[-1])
-    V = in_order(V, names_of(basis), names_of(parts), "basis", "parts")
-    with np.errstate(under="ignore"):
-        return (clr(x.astype(np.float64, copy=False)) @ V.T).astype(x.dtype)
+    return backend().ilr(x, in_order(V, names_of(basis), names_of(parts), "basis", "parts"))
 
 
 def ilr_inv(coordinates: ArrayLike, basis: ArrayLike | None = None) -> Floats:
@@ -125,10 +111,10 @@ def ilr_inv(coordinates: ArrayLike, basis: ArrayLike | None = None) -> Floats:
     if basis is None:
         return backend().ilr_inv(y)
     V = checks.basis(basis, y.shape[-1] + 1)
-    y = checks.coordinates(y)
-    y = in_order(y, names_of(coordinates), row_names_of(basis), "coordinates", "basis")
-    with np.errstate(under="ignore"):
-        return softmax(checks.shrink_huge_rows(y) @ V).astype(y.dtype, copy=False)
+    ordered = in_order(y, names_of(coordinates), row_names_of(basis), "coordinates", "basis")
+    if ordered is not y:
+        checks.coordinates(y)  # so that an error gives the caller's own column
+    return backend().ilr_inv(ordered, V)
 
 
 def helmert_basis(num_classes: int) -> Floats:
@@ -137,9 +123,13 @@ def helmert_basis(num_classes: int) -> Floats:
     >>> helmert_basis(3).round(4).tolist()
     [[0.7071, -0.7071, 0.0], [0.4082, 0.4082, -0.8165]]
     """
-    k = np.arange(float(checks.count(num_classes, "num_classes")))
-    j = k[1:, None]
-    return ((k < j) - j * (k == j)) / np.sqrt(j * (j + 1))
+    K = checks.count(num_classes, "num_classes")
+    k = np.arange(float(K))
+    j = k[1:]
+    lengths = np.sqrt(j * (j + 1))
+    V = (k < j[:, None]) * (1 / lengths)[:, None]
+    V.reshape(-1)[1 :: K + 1] = -j / lengths
+    return V
 
 
 def balance_basis(signs: ArrayLike) -> Any:
@@ -158,13 +148,12 @@ def balance_basis(signs: ArrayLike) -> Any:
     >>> ilr([8, 8, 2], V).round(4).tolist()
     [0.566, 0.9803]
     """
-    S = checks.signs(signs)
-    above, below = S > 0, S < 0
-    r, s = above.sum(axis=1, keepdims=True), below.sum(axis=1, keepdims=True)
-    contrasts = (above * s - below * r).astype(np.float64)
-    checks.refuse_crossed_splits(contrasts)
-    V = contrasts / np.sqrt(r * s * (r + s))
-    return named_like(signs, V)
+    S = checks.signs(signs).astype(np.float64, copy=False)
+    used, ones = np.abs(S), np.ones((S.shape[1], 1))
+    # (r + s) − (r − s) = 2s for a part above the line, and −(r + s) − (r − s) = −2r for one below.
+    contrasts = S * (used @ ones) - used * (S @ ones)
+    lengths = checks.split_lengths(contrasts)
+    return named_like(signs, contrasts / lengths[:, None])
 
 
 def aitchison_distance(x: ArrayLike, y: ArrayLike) -> Floats:
@@ -176,13 +165,21 @@ def aitchison_distance(x: ArrayLike, y: ArrayLike) -> Floats:
     >>> aitchison_distance([[10, 40], [1, 1]], [1, 4]).round(4).tolist()
     [0.0, 0.9803]
     """
-    first, second = checks.parts(x, "x"), checks.parts(y, "y")
-    mismatch = f"x has shape {first.shape} but y has shape {second.shape}."
-    if first.shape[-1] != second.shape[-1]:
-        raise ValueError(f"{mismatch} Give both the same number of parts, on the last axis.")
-    try:
-        np.broadcast_shapes(first.shape, second.shape)
-    except ValueError:
-        raise ValueError(f"{mismatch} Pair the rows, or pass x[:, None] for every pair.") from None
-    second = in_order(second, names_of(y), names_of(x), "y", "x")
-    return backend().aitchison_distance(first, second)
+    first, second = checks.float_rows(x, "x"), checks.float_rows(y, "y")
+    if first.shape[-second.ndim :] != second.shape:
+        _refuse_unpaired(first, second)
+    ordered = in_order(second, names_of(y), names_of(x), "y", "x")
+    if ordered is not second:
+        checks.parts(second, "y")  # so that an error gives the caller's own column
+    return backend().aitchison_distance(first, ordered)
+
+
+def _refuse_unpaired(x: Floats, y: Floats) -> None:
+    pairs = zip(x.shape[::-1], y.shape[::-1], strict=False)
+    if x.shape[-1] != y.shape[-1]:
+        remedy = "Give both the same number of parts, on the last axis."
+    elif any(m != n and 1 not in (m, n) for m, n in pairs):
+        remedy = "Pair the rows, or pass x[:, None] for every pair."
+    else:
+        return
+    raise ValueError(f"x has shape {x.shape} but y has shape {y.shape}. {remedy}")

@@ -7,23 +7,25 @@ from typing import Any
 
 import numpy as np
 
+from simplexbook._numerics.arrays import is_pandas
+
 Names = list[Hashable] | None
 
 
 def names_of(values: Any) -> Names:
     """The names along the last axis: a frame's columns, or a series' index."""
-    if hasattr(values, "iloc"):
-        return list(values.axes[-1])
+    if is_pandas(values):
+        return (values.index if values.ndim == 1 else values.columns).tolist()
     return list(values.columns) if hasattr(values, "columns") else None
 
 
 def row_names_of(values: Any) -> Names:
-    return list(values.index) if hasattr(values, "iloc") else None
+    return values.index.tolist() if is_pandas(values) else None
 
 
 def named_like(values: Any, array: np.ndarray) -> Any:
     """`array`, as a frame with the same names if `values` is one."""
-    if hasattr(values, "iloc"):
+    if is_pandas(values):
         return type(values)(array, index=values.index, columns=values.columns)
     return array
 

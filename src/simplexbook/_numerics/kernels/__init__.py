@@ -5,10 +5,11 @@ it is given, and returns one float. It returns NaN if it met an invalid value, s
 needs no separate pass. `functions` then calls `checks` to find the value and raise the error.
 
     functions    arrays in, arrays out; `calls` splits them into chunks, and `threads` runs those
-    helmert, likelihoods, links, logratios   the kernels
     elementary   exp and log as polynomials
     rows         maxima, sums and indexing along rows
     simd/        vector types for Numba
+    compiler     the decorators `kernel` and `inlined`
+    the others   the kernels
 
 Three words recur. `Lanes` is a SIMD vector of sixteen numbers. A `Band` is one long row, or sixteen
 short rows, as a list of such vectors. `width` chooses between those layouts: see `simd/band.py`.

@@ -11,6 +11,7 @@ from simplexbook._numerics.kernels.elementary import HEADROOM, to_integer
 from simplexbook._numerics.kernels.rows import (
     column_index,
     height,
+    pad,
     row_argmax,
     row_sum,
     running_sums,
@@ -19,7 +20,6 @@ from simplexbook._numerics.kernels.rows import (
 from simplexbook._numerics.kernels.simd.band import (
     Band,
     Width,
-    is_short,
     prefetch,
     save,
     scratch,
@@ -64,9 +64,7 @@ def to_logits(y: Band, z: Band, scales: Band, steps: Band, K: int, padding: floa
     total = running_sums(steps, z)
     for m in range(len(z)):
         z[m] = multiply_add(column_index(z, m), steps[m], z[m])
-    if not is_short(z):
-        last = len(z) - 1
-        z[last] = where(column_index(z, last) < K, z[last], padding)
+    pad(z, K, padding)
     return total
 
 
@@ -83,18 +81,6 @@ def logits(coordinates: np.ndarray, out: np.ndarray) -> float:
         for m in range(len(z)):
             centred[m] = convert(z[m] - mean, out)
         save(centred)
-    return 0.0
-
-
-@kernel
-def vertices(labels: np.ndarray, out: np.ndarray, factor: float) -> float:
-    """factor · V eₖ for each label k: a column of V."""
-    scales = np.empty(out.shape[1])
-    for j in range(1, len(scales) + 1):
-        scales[j - 1] = factor / np.sqrt(j * (j + 1.0))
-    for i, label in enumerate(labels):
-        for j in range(1, len(scales) + 1):
-            out[i, j - 1] = scales[j - 1] * (1 if j > label else -j if j == label else 0)
     return 0.0
 
 

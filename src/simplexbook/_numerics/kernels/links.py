@@ -1,11 +1,17 @@
 """Sigmoid and softmax, their logarithms, and the logit."""
 
-import math
-
 import numpy as np
 
 from simplexbook._numerics.kernels.compiler import inlined, kernel
-from simplexbook._numerics.kernels.elementary import exp, exp_of_parts, log1p, split_exponent
+from simplexbook._numerics.kernels.elementary import (
+    exp,
+    exp_of_parts,
+    in_safe_range,
+    log1p,
+    log_ratio,
+    log_ratio_anywhere,
+    split_exponent,
+)
 from simplexbook._numerics.kernels.rows import NEGATIVE_ZERO, block, height, row_max, sum_across
 from simplexbook._numerics.kernels.simd.band import (
     Band,
@@ -22,6 +28,7 @@ from simplexbook._numerics.kernels.simd.lanes import (
     convert,
     every,
     maximum,
+    multiply_add,
     where,
     widen,
 )
@@ -59,12 +66,19 @@ def log_sigmoid(logits: np.ndarray, out: np.ndarray) -> float:
 
 @kernel
 def logit(probabilities: np.ndarray, out: np.ndarray) -> float:
-    """log(q / (1 − q)) = 2 artanh(2q − 1); the second form keeps its digits near ½."""
-    for i in range(probabilities.size):
-        q = np.float64(probabilities[i])
-        if not 0 <= q <= 1:
+    """log(q / (1 − q)). Near ½, an error in 1 − q moves the log by twice itself: that is undone."""
+    p, z = window(probabilities, 0, (), 0.5), window(out, 0, ())
+    for m in range(len(p)):
+        prefetch(p, m), prefetch(z, m)
+        q, rest = p[m], 1 - p[m]
+        if every(in_safe_range(q * rest)):
+            log_odds = log_ratio(q, rest, 0.0)
+        elif every(q * rest >= 0):
+            log_odds = where(q == 0, -np.inf, where(q == 1, np.inf, log_ratio_anywhere(q, rest)))
+        else:
             return np.nan
-        out[i] = 2 * math.atanh(2 * q - 1) if 0.25 <= q <= 0.75 else np.log(q / (1 - q))
+        z[m] = multiply_add((1 - rest) - q, -2, log_odds)
+    save(z)
     return 0.0
 
 

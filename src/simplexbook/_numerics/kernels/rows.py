@@ -21,9 +21,11 @@ from simplexbook._numerics.kernels.simd.extend import LANES
 from simplexbook._numerics.kernels.simd.lanes import (
     Lanes,
     broadcast,
+    convert,
     lane_numbers,
     max_of_lanes,
     maximum,
+    multiply_add,
     running_sum_of_lanes,
     sum_of_lanes,
     where,
@@ -84,6 +86,42 @@ def scatter(band: Band, k: Lanes, x: Lanes) -> None:
     else:
         for r in range(LANES):
             set_entry(band, k[r] * LANES + r, x[r])
+
+
+@inlined
+def pad(band: Band, K: int, padding: float) -> None:
+    """Set the lanes past the end of a long row of K entries."""
+    if not is_short(band):
+        last = len(band) - 1
+        band[last] = where(convert(K - column_index(band, last), band) > 0, band[last], padding)
+
+
+@inlined
+def drop_column(band: Band, k: int) -> None:
+    """Overwrite column k by moving the columns before it one place on. Column 0 is then unused."""
+    step = LANES if is_short(band) else 1
+    for place in range(k * step - 1, -1, -1):
+        set_entry(band, place + step, entry(band, place))
+
+
+@inlined
+def insert_zeros(band: Band, k: int) -> None:
+    """The reverse of `drop_column`, which leaves zeros in column k."""
+    step = LANES if is_short(band) else 1
+    for place in range(k * step):
+        set_entry(band, place, entry(band, place + step))
+    for place in range(k * step, (k + 1) * step):
+        set_entry(band, place, broadcast(0, band)[0])
+
+
+@inlined
+def multiply(matrix: np.ndarray, source: Band, target: Band) -> None:
+    """target = matrix · source for each row. Both bands hold short rows."""
+    for j in range(len(target)):
+        total = broadcast(NEGATIVE_ZERO, source)
+        for k in range(len(source)):
+            total = multiply_add(source[k], matrix[j, k], total)
+        target[j] = total
 
 
 @inlined

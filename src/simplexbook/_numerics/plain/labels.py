@@ -1,19 +1,28 @@
 """From labels to regression targets and back, as in chapter 7."""
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from simplexbook._numerics import checks
-from simplexbook._numerics.arrays import Floats, Integers, quietly
+from simplexbook._numerics.arrays import Floats, Integers, float_type, quietly
 from simplexbook._numerics.plain.helmert import to_logits
 from simplexbook._numerics.plain.precision import widen
 
 
 @quietly
-def vertices(labels: Integers, num_classes: int, scale: float, dtype: DTypeLike) -> Floats:
-    """scale · V eₖ for each checked label k: a column of the Helmert basis."""
-    j, k = np.arange(1.0, num_classes), labels[..., None]
-    return (scale / np.sqrt(j * (j + 1)) * ((k < j) - j * (k == j))).astype(dtype, copy=False)
+def smooth_labels(labels: np.ndarray, num_classes: int, gamma: float) -> Floats:
+    """(1 − γ) eₖ + γ / K for each label k."""
+    k, floor = checks.labels(labels, num_classes, "labels")[..., None], gamma / num_classes
+    smoothed = np.full((*labels.shape, num_classes), floor, float_type(labels))
+    np.put_along_axis(smoothed, k, 1 - gamma + floor, axis=-1)
+    return smoothed
+
+
+@quietly
+def vertices(labels: np.ndarray, num_classes: int, scale: float) -> Floats:
+    """scale · V eₖ for each label k: a column of the Helmert basis."""
+    j, k = np.arange(1.0, num_classes), checks.labels(labels, num_classes, "labels")[..., None]
+    columns = scale / np.sqrt(j * (j + 1)) * ((k < j) - j * (k == j))
+    return columns.astype(float_type(labels), copy=False)
 
 
 @quietly

@@ -116,8 +116,25 @@ def _window(context: Any, builder: Any, signature: Any, array: Any, i: Any, *res
     if rest[1:]:
         band.padding = as_vector(context, builder, rest[1], signature.args[3], kind.dtype)
     if kind.width and not array_type.mutable:
-        _read_short_rows(builder, kind, band)
+        if kind.skip:
+            builder.store(band.padding, band.slots)
+        if array_type.layout == "C":
+            _read_short_rows(builder, kind, band)
+        else:
+            _read_columns(builder, kind, band, array, i)
     return band._getvalue()
+
+
+def _read_columns(builder: Any, kind: _BandType, band: Any, array: Any, i: Any) -> None:
+    """Read short rows from an array whose columns are contiguous, and so need no transposing."""
+    n, itemsize = builder.extract_value(array.shape, 0), kind.dtype.bitwidth // 8
+    stride = builder.sdiv(builder.extract_value(array.strides, 1), intp_t(itemsize))
+    whole = builder.icmp_signed("<=", builder.add(i, intp_t(LANES)), n)
+    with for_range(builder, intp_t(kind.width - kind.skip)) as loop:
+        column = builder.gep(array.data, [builder.mul(loop.index, stride)])
+        memory.prefetch(builder, column, builder.add(i, intp_t(4 * LANES)), itemsize)
+        x = memory.load(builder, column, i, n, band.padding.type([1] * LANES), whole)
+        builder.store(x, builder.gep(band.slots, [builder.add(loop.index, intp_t(kind.skip))]))
 
 
 def _read_short_rows(builder: Any, kind: _BandType, band: Any) -> None:
@@ -126,8 +143,6 @@ def _read_short_rows(builder: Any, kind: _BandType, band: Any) -> None:
         with for_range(builder, intp_t(LANES * (kind.width - kind.skip))) as loop:
             builder.store(spare.type.pointee(1), builder.gep(spare, [loop.index]))
         raw_memcpy(builder, spare, band.data, band.room, kind.dtype.bitwidth // 8)
-    if kind.skip:
-        builder.store(band.padding, band.slots)
     columns = builder.gep(band.slots, [intp_t(kind.skip)])
     memory.rows_to_columns(builder, rows, columns, kind.width - kind.skip)
 
@@ -146,6 +161,8 @@ def _sixteen_rows(builder: Any, kind: _BandType, band: Any) -> tuple[Any, Any, A
 @compiles_to(_window, _type_of_window)
 def window(array: np.ndarray, i: int, width: Width, padding: float = 0, skip: int = 0) -> Band:
     """The band of a contiguous array that starts at row i. A flat array is one long row.
+
+    Short rows can also be read from an array whose columns are contiguous.
 
     With `skip=1` the entries start at index 1, which aligns K − 1 coordinates with K parts. Short
     rows past the end of the array are filled with ones.
