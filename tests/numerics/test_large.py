@@ -206,7 +206,7 @@ def test_every_pair_of_many_rows_agrees_with_scipy(rng):
     assert_allclose(sb.aitchison_distance(x[:, None], y), expected, atol=1e-12)
 
 
-@WIDTHS
+@pytest.mark.parametrize("K", [5, 300])  # from a table, and without one
 def test_every_label_of_a_large_batch_gets_its_row(K, dtype, rng):
     n, places = seams(K)
     indices = rng.integers(K, size=n)

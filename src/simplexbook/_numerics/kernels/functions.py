@@ -12,6 +12,7 @@ from simplexbook._numerics.arrays import Floats, Integers, float_type, quietly
 from simplexbook._numerics.kernels import distances, helmert, likelihoods, links, logratios
 from simplexbook._numerics.kernels import labels as encoders
 from simplexbook._numerics.kernels.calls import (
+    LARGE,
     Kernel,
     contiguous,
     map_entries,
@@ -26,6 +27,8 @@ from simplexbook._numerics.kernels.simd.extend import LANES
 _LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
 # Parts. Up to here a kernel multiplies by a basis as fast as BLAS, and float32 sums are accurate.
 _SMALL_BASIS = 60
+# Classes. A table of a row for each of so many stays in the processor's cache.
+_SMALL_TABLE = 128
 
 
 def sigmoid(z: Floats) -> Floats:
@@ -213,9 +216,9 @@ def _fill_from_one_row(x: Floats, y: Floats, out: Floats) -> float:
 
 
 def _encode(kernel: Kernel, labels: np.ndarray, K: int, out: Floats, setting: float) -> Floats:
-    """Fill in the kernel's row for each label. Many short rows are copied from a table of all K."""
+    """Fill in the kernel's row for each label. Many rows are copied from a table of all K."""
     inputs, dtypes = [labels.reshape(-1)], [out.dtype if labels.dtype.kind == "f" else np.int64]
-    if width(out, extra_columns=K - out.shape[-1]):
+    if out.size >= LARGE and K <= _SMALL_TABLE:
         table = np.empty((K, out.shape[-1]), out.dtype)
         run(kernel, [np.arange(K)], [table], setting, dtypes=dtypes)
         arguments = _records(table), (0,) * out.shape[-1]
