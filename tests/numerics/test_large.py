@@ -213,7 +213,7 @@ def test_every_label_of_a_large_batch_gets_its_row(K, dtype, rng):
     labels = indices if dtype == np.float64 else indices.astype(dtype)
     smoothed, error = 0.7 * np.eye(K) + 0.3 / K, 100 * np.finfo(dtype).eps
     assert_allclose(sb.smooth_labels(labels, K, 0.3), smoothed[indices], error)
-    targets = np.log(smoothed) @ linalg.helmert(K).T
+    targets = np.log(smoothed / smoothed.min()) @ linalg.helmert(K).T
     assert_allclose(sb.label_to_continuous(labels, K), targets[indices], error, error)
     for place, bad in zip(places[::-4], [K, -1, K + 0.5], strict=True):
         labels[place] = bad
