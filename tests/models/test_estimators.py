@@ -1,6 +1,7 @@
 """What every estimator owes to scikit-learn and its users."""
 
 import pickle
+import warnings
 from functools import partial
 
 import numpy as np
@@ -142,3 +143,16 @@ def test_float32_features_give_float32_probabilities(estimator):
     actual = estimator().fit(single, y).predict_proba(single)
     assert actual.dtype == np.float32
     assert_allclose(actual, estimator().fit(X, y).predict_proba(X), atol=2e-5)
+
+
+@pytest.mark.parametrize(
+    "classes", [np.arange(0, 300, 10), np.arange(30).astype(str).astype(object)]
+)
+def test_labels_that_are_mostly_distinct_get_scikit_learns_warning(classes):
+    X = np.arange(60.0)[:, None]
+    with warnings.catch_warnings(action="error"):
+        assert_array_equal(
+            ILRClassifier().fit(X, np.resize(classes, 60)).classes_, np.sort(classes)
+        )
+    with pytest.warns(UserWarning, match="unique classes"):
+        ILRClassifier().fit(X[:50], np.resize(classes, 50))

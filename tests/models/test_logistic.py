@@ -129,3 +129,13 @@ def test_running_out_of_steps_is_reported(monkeypatch, overlapping):
     monkeypatch.setattr(_newton, "MAX_STEPS", 1)
     with pytest.warns(ConvergenceWarning, match="did not converge"):
         LogisticClassifier().fit(*overlapping)
+
+
+@pytest.mark.parametrize("form", [np.array, np.float32, scipy.sparse.csr_array])
+@pytest.mark.parametrize(("value", "word"), [(np.nan, "NaN"), (-np.inf, "infinity")])
+@pytest.mark.parametrize("constant", [False, True])
+def test_a_new_row_that_is_not_finite_is_refused(overlapping, constant, value, word, form):
+    X, y = overlapping
+    model = LogisticClassifier().fit(X * [1, 1, not constant], y)
+    with pytest.raises(ValueError, match=f"X contains {word}"):
+        model.predict(form([[0, 0, 0], [1, 1, value]]))

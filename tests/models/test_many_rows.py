@@ -15,7 +15,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr("simplexbook.models._solver.design.ENTRIES_AT_ONCE", 2**16)
+    monkeypatch.setattr("simplexbook.models._solver.terms.ENTRIES_AT_ONCE", 2**16)
 
 
 def problem(K, rows=20_000, columns=5, seed=0):

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 import pytest
-from sklearn.linear_model import LinearRegression
 from threadpoolctl import ThreadpoolController
 
 from simplexbook.models import (
@@ -14,6 +13,7 @@ from simplexbook.models import (
     LogisticClassifier,
     NetworkClassifier,
     _layers,
+    _least_squares,
     _posterior,
     logistic,
 )
@@ -44,7 +44,7 @@ def two_threads():
         (partial(NetworkClassifier, epochs=2), 30, _layers.Network, "__call__"),
         (LogisticClassifier, 30, logistic, "design_of"),
         (LogisticClassifier, 30, _objective.Objective, "at"),
-        (ILRClassifier, 30, LinearRegression, "fit"),
+        (ILRClassifier, 30, _least_squares, "gram"),
         (ILRGaussianProcessClassifier, 30, _posterior, "cholesky"),
         (ILRGaussianProcessClassifier, 30, _posterior, "solve_triangular"),
     ],

@@ -32,10 +32,10 @@ def training_rows(
     return features, *encode(targets)
 
 
-def features_of(estimator: BaseEstimator, X: ArrayLike, *, sparse: bool = False) -> Floats:
-    """New rows, which must have the columns that the estimator was fitted to."""
+def features_of(estimator: BaseEstimator, X: ArrayLike, **options: object) -> Floats:
+    """New rows, which must have the fitted columns. `options` are those of `check_array`."""
     refuse_masked(X, "X")
-    return validate_data(estimator, X, accept_sparse=sparse and "csr", dtype=FLOATS, reset=False)
+    return validate_data(estimator, X, dtype=FLOATS, reset=False, **options)
 
 
 def feature_names(estimator: BaseEstimator) -> np.ndarray:

@@ -37,14 +37,17 @@ class Network:
         """The outputs, and the function from residuals r to Jᵀr, where J = ∂outputs / ∂theta."""
         layers, inputs = self.layers(), [features]
         for layer in layers[:-1]:
-            inputs.append(np.maximum(inputs[-1] @ layer[:-1] + layer[-1], 0))
+            hidden = inputs[-1] @ layer[:-1]
+            hidden += layer[-1]
+            inputs.append(np.maximum(hidden, 0, out=hidden))
 
         def backpropagate(residuals: Floats) -> Floats:
             gradients: list[Floats] = []
             for layer, below in zip(reversed(layers), reversed(inputs), strict=True):
                 gradients[:0] = below.T @ residuals, residuals.sum(axis=0)
                 if below is not features:
-                    residuals = residuals @ layer[:-1].T * (below > 0)
+                    residuals = np.dot(residuals, layer[:-1].T)
+                    residuals *= below > 0
             return np.concatenate(gradients, axis=None)
 
         return inputs[-1] @ layers[-1][:-1] + layers[-1][-1], backpropagate
@@ -56,22 +59,32 @@ class RunningMean:
     def __init__(self, like: Floats, decay: float) -> None:
         self.value, self._decay, self._weight = like.copy(), decay, 0.0
 
-    def add(self, value: Floats) -> Floats:
+    def add(self, value: Floats) -> None:
         self._weight = self._decay * self._weight + 1
         self.value += (value - self.value) / self._weight
-        return self.value
 
 
 class Adam:
-    """Adam: step along the gradient's moving average, divided by its moving root mean square."""
+    """Adam: step along the gradient's moving average, divided by its moving root mean square.
+
+    It keeps decaying sums, and divides by their total weights only in two scalars.
+    """
 
     def __init__(self, theta: Floats, step_size: float) -> None:
-        self._theta, self._step_size = theta, step_size
-        self._mean = RunningMean(np.zeros_like(theta), 0.9)
-        self._square = RunningMean(np.zeros_like(theta), 0.999)
+        self._theta, self._step_size, self._steps = theta, step_size, 0
+        self._sum, self._squares, self._work = np.zeros((3, len(theta)), theta.dtype)
 
     def ascend(self, gradient: Floats) -> None:
-        rms = np.sqrt(self._square.add(gradient**2)) + 1e-8
-        self._theta += self._step_size * self._mean.add(gradient) / rms
+        self._steps += 1
+        weight, squares_weight = ((1 - decay**self._steps) / (1 - decay) for decay in (0.9, 0.999))
+        self._sum *= 0.9
+        self._sum += gradient
+        self._squares *= 0.999
+        self._squares += np.square(gradient, out=self._work)
+        step = np.sqrt(self._squares, out=self._work)
+        step += 1e-8 * squares_weight**0.5
+        np.divide(self._sum, step, out=step)
+        step *= self._step_size * squares_weight**0.5 / weight
+        self._theta += step
         # The penalty shrinks unused weights toward subnormal numbers, which are very slow.
-        self._theta[np.abs(self._theta) < 1e-12] = 1e-12
+        self._theta[np.abs(self._theta, out=step) < 1e-12] = 1e-12

@@ -7,7 +7,6 @@ from scipy.special import ndtri
 from scipy.stats import qmc
 from sklearn.utils import gen_batches
 
-from simplexbook import softmax
 from simplexbook._numerics.arrays import Floats, Integers
 
 _DRAWS = 512
@@ -26,7 +25,10 @@ def mean_softmax(logits: Floats, spreads: Floats) -> Floats:
     ranked, draws = np.take_along_axis(logits, order, axis=1), _draws(logits.shape[1])
     means = np.empty_like(logits)
     for rows in gen_batches(len(logits), max(1, _ENTRIES_AT_ONCE // draws.size)):
-        means[rows] = softmax(ranked[rows, None] + spreads[rows, None, None] * draws).mean(axis=1)
+        z = _drawn_logits(ranked[rows], spreads[rows], draws)
+        z -= z.max(axis=1, keepdims=True)
+        weights = np.exp(z, out=z)
+        means[rows] = (weights @ (1 / _DRAWS / weights.sum(axis=1))[:, :, None])[:, :, 0]
     np.put_along_axis(ranked, order, np.sort(means, axis=1), axis=1)
     return ranked
 
@@ -39,11 +41,10 @@ def mean_label_probability(logits: Floats, spreads: Floats, labels: Integers) ->
     order = logits.argsort(axis=1, kind="stable")
     ranked = np.take_along_axis(logits, order, axis=1).astype(np.float32)
     ranks = (order == labels[:, None]).argmax(axis=1)
-    draws = _draws(logits.shape[1]).T.astype(np.float32, order="C")
+    draws = _draws(logits.shape[1]).astype(np.float32)
     probabilities = np.empty(len(logits))
     for rows in gen_batches(len(logits), max(1, _ENTRIES_AT_ONCE // draws.size)):
-        differences = spreads[rows, None, None].astype(np.float32) * draws
-        differences += ranked[rows, :, None]
+        differences = _drawn_logits(ranked[rows], spreads[rows], draws)
         differences -= differences[np.arange(len(differences)), ranks[rows], None]
         weights = np.exp(
             differences.clip(-_MAX_EXPONENT, _MAX_EXPONENT, out=differences), out=differences
@@ -52,8 +53,15 @@ def mean_label_probability(logits: Floats, spreads: Floats, labels: Integers) ->
     return probabilities
 
 
+def _drawn_logits(logits: Floats, spreads: Floats, draws: Floats) -> Floats:
+    """z + s·ε, of shape (n, K, draws), in the type of the draws."""
+    drawn = spreads[:, None, None].astype(draws.dtype) * draws
+    drawn += logits[:, :, None]
+    return drawn
+
+
 @lru_cache(maxsize=4)
 def _draws(num_classes: int) -> Floats:
-    """Standard normal draws from a Sobol sequence, in antithetic pairs ±ε."""
+    """Standard normal draws from a Sobol sequence, in antithetic pairs ±ε: a row for each class."""
     half = ndtri(qmc.Sobol(num_classes, rng=0).random(_DRAWS // 2).clip(1e-12))
-    return np.vstack([half, -half])
+    return np.vstack([half, -half]).T.copy()

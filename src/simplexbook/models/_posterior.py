@@ -31,8 +31,17 @@ class Posterior:
 
     def spread(self, new: Floats) -> Floats:
         """The standard deviation √(k(new, new) − k(new, X) C⁻¹ k(X, new)) of every output."""
-        explained = solve_triangular(self._factor, self._kernel(self._features, new), lower=True)
-        return np.sqrt(np.maximum(self._kernel.diag(new) - (explained**2).sum(axis=0), 0))
+        return self.mean_and_spread(new)[:, -1]
+
+    def mean_and_spread(self, new: Floats) -> Floats:
+        """The columns of `mean` and then `spread`, from one evaluation of the kernel."""
+        cross = np.asarray_chkfinite(self._kernel(new, self._features))
+        mean = cross @ self._weights
+        explained = solve_triangular(
+            self._factor, cross.T, lower=True, overwrite_b=True, check_finite=False
+        )
+        variances = self._kernel.diag(new) - np.einsum("ij,ij->j", explained, explained)
+        return np.column_stack([mean, np.sqrt(np.maximum(variances, 0))])
 
 
 def leave_one_out(

@@ -11,8 +11,9 @@ from scipy.special import ndtr, ndtri
 
 from simplexbook._numerics.arrays import Floats
 from simplexbook.models._blas import threads_for
-from simplexbook.models._solver.design import LARGEST_SIDE, gram, row_blocks
+from simplexbook.models._solver.design import LARGEST_SIDE
 from simplexbook.models._solver.objective import Objective
+from simplexbook.models._solver.terms import gram, row_blocks
 
 # Beyond this, a sparse X has not been checked for collinear columns.
 MOST_COEFFICIENTS = LARGEST_SIDE

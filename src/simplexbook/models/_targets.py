@@ -32,34 +32,47 @@ def as_targets(y: Any) -> np.ndarray:
         # NumPy turns a NaN among strings into "nan", so check the original objects.
         _refuse_missing(np.asarray(y, dtype=object))
     _refuse_missing(targets)
-    if targets.dtype == object and all(isinstance(v, numbers.Real) for v in targets.flat):
-        return np.array(targets.tolist())
-    return targets
+    real = targets.dtype == object and all(isinstance(v, numbers.Real) for v in targets.flat)
+    return np.array(targets.tolist()) if real else targets
 
 
 def encode(y: np.ndarray) -> tuple[np.ndarray, Integers]:
     """The sorted classes, and each row's position among them."""
     labels = y if y.ndim == 1 else column_or_1d(y, warn=True)
     if labels.dtype.kind in "bi" and labels.size and 0 <= labels.min() <= labels.max() < 20:
-        # Fast path for small integer labels: counting is ten times as fast as checks and a sort.
-        classes = np.flatnonzero(np.bincount(labels)).astype(labels.dtype)
+        # Counting is ten times as fast as checks and a sort.
+        present = np.bincount(labels) > 0
+        classes, positions = np.flatnonzero(present).astype(labels.dtype), labels.astype(np.int64)
+        positions = positions if present.all() else (present.cumsum() - 1)[positions]
     else:
-        assert_all_finite(labels, input_name="y")
-        check_classification_targets(labels)
-        classes = np.unique(labels)
+        classes, positions = _distinct(labels)
+        assert_all_finite(classes, input_name="y")
+        # The verdict depends only on the classes, and on whether they are over half of the rows.
+        check_classification_targets(np.resize(classes, min(len(labels), 2 * len(classes))))
     if len(classes) < 2:
         found = f"only one class, {classes[0]}" if len(classes) else "no rows"
         raise ValueError(f"y has {found}. Pass rows of at least two classes.")
-    if labels.dtype.kind in "bi" and classes[0] == 0 and classes[-1] == len(classes) - 1:
-        return classes, labels.astype(np.int64)
-    return classes, classes.searchsorted(labels).astype(np.int64, copy=False)
+    return classes, positions
+
+
+def _distinct(labels: np.ndarray) -> tuple[np.ndarray, Integers]:
+    """`np.unique` with the inverse. Objects are hashed, since NumPy sorts them very slowly."""
+    if labels.dtype != object:
+        classes = np.unique(labels)
+        return classes, classes.searchsorted(labels).astype(np.int64, copy=False)
+    check_classification_targets(labels[:1])
+    values = labels.tolist()
+    position = {label: k for k, label in enumerate(sorted(set(values)))}
+    return np.fromiter(position, object), np.fromiter(map(position.get, values), np.int64)
 
 
 def _refuse_missing(targets: np.ndarray) -> None:
-    if targets.dtype == object:
-        missing = np.vectorize(_is_missing, otypes=[bool])(targets)
-    else:
+    if targets.dtype != object:
         missing = targets.dtype.kind in "fmM" and np.isnan(targets)
+    elif set(map(type, targets.flat)) <= {str, int, bool}:
+        return
+    else:
+        missing = np.vectorize(_is_missing, otypes=[bool])(targets)
     checks.refuse_entries(missing, targets, "y", "Drop rows whose label is NaN or missing.")
 
 

@@ -112,9 +112,8 @@ class ILRGaussianProcessClassifier(Classifier, BaseEstimator):
     def predict_latent(self, X: ArrayLike) -> tuple[Floats, Floats]:
         """The posterior's mean, of shape (n, K − 1), and the spread of each coordinate, (n,)."""
         features = self._features(X)
-        parts = (self._posterior.mean, self._posterior.spread)
-        mean, spread = (self._scaled(part, features).astype(features.dtype) for part in parts)
-        return mean, spread
+        both = self._scaled(self._posterior.mean_and_spread, features)
+        return both[:, :-1].astype(features.dtype), both[:, -1].astype(features.dtype)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The class whose target is nearest to the posterior's mean. It is the likeliest too."""

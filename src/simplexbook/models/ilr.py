@@ -14,7 +14,7 @@ from simplexbook._numerics import checks
 from simplexbook._numerics.arrays import Floats, refuse_masked
 from simplexbook._numerics.labels import continuous_to_label, label_scale, label_to_continuous
 from simplexbook.models._least_squares import least_squares
-from simplexbook.models._readout import as_decision, logits_of, mean_to_probabilities
+from simplexbook.models._readout import decision_of, logits_of, mean_to_probabilities
 from simplexbook.models._targets import Classifier, as_targets, encode
 from simplexbook.models._weights import row_weights, weighted_classes
 
@@ -64,8 +64,7 @@ class ILRClassifier(Classifier, BaseEstimator):
             labels[weights > 0] = kept
         targets = label_to_continuous(labels, len(classes), gamma)
         if self.regressor is None:
-            outputs = targets if len(classes) > 2 else targets[:, 0]
-            self.regressor_ = least_squares(X, outputs, weights)
+            self.regressor_ = least_squares(X, targets, weights)
         else:
             self.regressor_ = _fit(_copy(self.regressor), X, targets, weights)
         self.classes_ = classes
@@ -79,7 +78,7 @@ class ILRClassifier(Classifier, BaseEstimator):
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """The logits z = Vᵀ m, of shape (n, K); for two classes z₁ − z₀, of shape (n,)."""
-        return as_decision(logits_of(self._coordinates(X)))
+        return decision_of(self._coordinates(X))
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The probabilities p = Vᵀ m / L + 1 / K, or the nearest point of the simplex to them.

@@ -113,15 +113,14 @@ class LogRatioTransformer(TransformerMixin, BaseEstimator):
         x = validate_data(
             self, X, dtype=(np.float64, np.float32), reset=reset, ensure_min_features=1 + reset
         )
-        # scikit-learn's checks look for these first words.
-        negative = "Negative values in data cannot be parts: correct or drop the row."
-        checks.refuse_entries(x < 0, x, "X", negative)
-        checks.parts(x, "X", zeros=True)
-        if self.delta is not None:
-            return logratios.replace_zeros(x, self.delta)
-        remedy = "A log-ratio needs positive parts: set delta, the share that replaces a zero."
-        checks.refuse_entries(x == 0, x, "X", remedy)
-        return x
+        if x.min() <= 0:
+            # scikit-learn's checks look for these first words.
+            negative = "Negative values in data cannot be parts: correct or drop the row."
+            checks.refuse_entries(x < 0, x, "X", negative)
+            checks.parts(x, "X", zeros=True)
+            remedy = "A log-ratio needs positive parts: set delta, the share that replaces a zero."
+            checks.refuse_entries(self.delta is None and x == 0, x, "X", remedy)
+        return x if self.delta is None else logratios.replace_zeros(x, self.delta)
 
 
 def _row_names(basis: object) -> list[str]:

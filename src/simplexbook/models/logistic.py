@@ -2,13 +2,15 @@
 
 import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+import scipy.sparse
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags
+from sklearn.utils import Tags, assert_all_finite
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from simplexbook._numerics import checks
@@ -16,9 +18,10 @@ from simplexbook._numerics.arrays import Floats, Integers, as_numbers, refuse_ma
 from simplexbook._numerics.links import log_sigmoid, log_softmax, sigmoid, softmax
 from simplexbook.models._blas import threads_for
 from simplexbook.models._inputs import FLOATS, amount, feature_names, features_of
-from simplexbook.models._solver.design import Matrix, design_of
+from simplexbook.models._solver.design import design_of
 from simplexbook.models._solver.fitting import FitFailure, fit
 from simplexbook.models._solver.objective import Objective
+from simplexbook.models._solver.terms import Matrix, row_blocks
 from simplexbook.models._summary import (
     MOST_COEFFICIENTS,
     Estimate,
@@ -172,9 +175,12 @@ class LogisticClassifier(Classifier, BaseEstimator):
     def decision_function(self, X: ArrayLike) -> Floats:
         """The logits: shape (n,) for two classes, where they favour `classes_[1]`, else (n, K)."""
         check_is_fitted(self, "coef_")
-        features = features_of(self, X, sparse=True)
-        with threads_for(features.shape[0] * self.coef_.size):
-            z = (features @ self.coef_.T + self.intercept_).astype(features.dtype, copy=False)
+        features = features_of(self, X, accept_sparse="csr", ensure_all_finite=False)
+        with threads_for(features.shape[0] * self.coef_.size), np.errstate(invalid="ignore"):
+            z = _logits(features, self.coef_, self.intercept_)
+        # A NaN or an infinity shows in the logits unless its coefficient is 0, which saves a pass.
+        if not (self.coef_[0].all() and np.isfinite(z[:, 0]).all()):
+            assert_all_finite(features, estimator_name=type(self).__name__, input_name="X")
         return z[:, 0] if z.shape[1] == 1 else z
 
     def predict(self, X: ArrayLike) -> np.ndarray:
@@ -182,23 +188,26 @@ class LogisticClassifier(Classifier, BaseEstimator):
         z = self.decision_function(X)
         if self._indicator_type is not None:
             return (z > 0).astype(self._indicator_type)
-        return self.classes_[_with_both_classes(z).argmax(axis=1)]
+        return self.classes_.take(z > 0 if z.ndim == 1 else z.argmax(axis=1))
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The probabilities q, of shape (n, K). Rows sum to 1 unless the model is multilabel."""
-        z = _with_both_classes(self.decision_function(X))
-        return softmax(z) if self._indicator_type is None else sigmoid(z)
+        z = self.decision_function(X)
+        return softmax(z) if self._is_categorical() else sigmoid(_with_both_classes(z))
 
     def predict_log_proba(self, X: ArrayLike) -> Floats:
         """log q, finite even where q rounds to 0."""
-        z = _with_both_classes(self.decision_function(X))
-        return log_softmax(z) if self._indicator_type is None else log_sigmoid(z)
+        z = self.decision_function(X)
+        return log_softmax(z) if self._is_categorical() else log_sigmoid(_with_both_classes(z))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_label = True
         tags.input_tags.sparse = True
         return tags
+
+    def _is_categorical(self) -> bool:
+        return self._indicator_type is None and len(self.classes_) > 2
 
     def _maximise(
         self,
@@ -210,11 +219,11 @@ class LogisticClassifier(Classifier, BaseEstimator):
     ) -> dict[str, FitFailure]:
         """Set the fitted attributes, and return the failures by the name of their outcome."""
         mean_weight = 1.0 if weights is None else float(weights.mean())
-        with threads_for(X.size * min(X.shape)), np.errstate(all="ignore"):
-            design = design_of(
-                X, None if weights is None else weights / mean_weight, alpha / mean_weight
-            )
         num_classes = len(self.classes_) if self._indicator_type is None else 2
+        relative_weights = None if weights is None else weights / mean_weight
+        num_logits = len(outcomes) * (num_classes - 1)
+        with threads_for(X.size * min(X.shape)), np.errstate(all="ignore"):
+            design = design_of(X, relative_weights, alpha / mean_weight, num_logits)
         objectives = {
             name: Objective(
                 design,
@@ -232,7 +241,8 @@ class LogisticClassifier(Classifier, BaseEstimator):
         weighting = Weighting(mean_weight, counts, _kind_of_errors(outcomes, counts))
         refusal = self._why_no_summary(alpha, design.redundant, failures, num_classes)
         self._uncertainty = refusal or [
-            Uncertainty(objective, each.theta, weighting)
+            # The copies leave behind what the fit cached, such as the terms in float32.
+            Uncertainty(replace(objective, design=replace(design)), each.theta, weighting)
             for objective, each in zip(objectives.values(), fits, strict=True)
         ]
         return failures
@@ -312,6 +322,18 @@ def _chosen_errors(estimates: list[Estimate], errors: str) -> tuple[Floats, Kind
     return np.array([e.sandwich for e in estimates]), "sandwich"
 
 
+def _logits(X: Matrix, coef: Floats, intercept: Floats) -> Floats:
+    """X coefᵀ + intercept, computed in float64 and returned in the type of X."""
+    if X.dtype == np.float64 or scipy.sparse.issparse(X):
+        z = X @ coef.T
+        z += intercept
+        return z.astype(X.dtype, copy=False)
+    z = np.empty((len(X), len(coef)), X.dtype)
+    for rows in row_blocks(len(X), 16 * X.shape[1], at_least=16 * len(coef)):
+        z[rows] = _logits(X[rows].astype(np.float64), coef, intercept)
+    return z
+
+
 def _with_both_classes(z: Floats) -> Floats:
-    """A binary model's logit z as the pair (0, z), whose softmax is (1 − σ(z), σ(z))."""
-    return np.column_stack([np.zeros_like(z), z]) if z.ndim == 1 else z
+    """A binary model's logit z as the pair (−z, z), whose sigmoids are (1 − σ(z), σ(z))."""
+    return np.column_stack([-z, z]) if z.ndim == 1 else z

@@ -22,6 +22,7 @@ from simplexbook.models._blas import threads_for
 from simplexbook.models._inputs import amount, feature_names, features_of, training_rows
 from simplexbook.models._layers import Adam, Network, RunningMean
 from simplexbook.models._readout import as_decision, logits_of, mean_to_probabilities
+from simplexbook.models._solver.terms import row_blocks
 from simplexbook.models._targets import Classifier
 from simplexbook.models._weights import (
     passes_per_epoch,
@@ -180,8 +181,9 @@ class NetworkClassifier(Classifier, BaseEstimator):
                         batch_targets = own + self.trust ** (epoch - 1) * (batch_targets - own)
                     epoch_outputs[rows], backpropagate = network(inputs)
                     losses, residuals = self._loss(epoch_outputs[rows], labels[rows], batch_targets)
-                    gradient = backpropagate(repeat_weights[rows, None] * residuals) / len(rows)
-                    adam.ascend(gradient - self.alpha * network.theta)
+                    gradient = backpropagate(repeat_weights[rows, None] / len(rows) * residuals)
+                    gradient -= self.alpha * network.theta
+                    adam.ascend(gradient)
                     if shifted:
                         average.add(network.theta)
                     total += float((repeat_weights[rows] * losses).sum())
@@ -246,9 +248,11 @@ class NetworkClassifier(Classifier, BaseEstimator):
 
     def _outputs(self, X: ArrayLike) -> Floats:
         check_is_fitted(self, "suspects_")
-        features = self._standardised(features_of(self, X))
-        with threads_for(len(features) * self._network.theta.size):
-            return self._network(features)[0].astype(features.dtype, copy=False)
+        features, network = features_of(self, X), self._network
+        blocks = row_blocks(len(features), 8 * max(network.widths))
+        with threads_for(len(features[blocks[0]]) * network.theta.size):
+            outputs = [network(self._standardised(features[rows]))[0] for rows in blocks]
+        return np.concatenate(outputs, dtype=features.dtype)
 
     def _standardised(self, features: Floats) -> Floats:
         if self._units is None:

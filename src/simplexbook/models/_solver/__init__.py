@@ -13,12 +13,20 @@ Shapes, for n rows of data and K classes. The n rows lie on the *last* axis, unl
 
 Order of calls:
 
-    1. design.design_of         X → terms, P, and the map from θ to intercept and coefficients
+    1. design.design_of         X → `terms`, P, and the map from θ to intercept and coefficients
     2. objective.Objective      f, its gradient and its Hessian, from the losses in `families`
     3. fitting.fit              chooses the solver, with the estimates in `costs`:
          if H is cheap          newton.newton_cholesky
          otherwise              quasi_newton.lbfgs, then newton.newton_cg, with `preconditioners`
     4. separation.is_separable  called by `fit` if there is no penalty: does a minimum exist?
+
+A dense X gets the first of these designs that is accurate for it. The first two need a penalty that
+bounds the condition number, which makes the design `well_posed`.
+
+    _row_space    few rows and more columns: the rows' coordinates in their own span
+    _implicit     many columns: a float32 copy, with no Gram matrix unless progress is slow
+    _centred      a float64 copy, and the Cholesky factor of its Gram matrix
+    _whitened     a singular value decomposition
 
 Throughout, g is the gradient, H the Hessian, and `decrement` the squared Newton decrement gᵀH⁻¹g,
 or its estimate −gᵀ step. It is twice the decrease of f that the quadratic model predicts. The

@@ -1,25 +1,43 @@
 """Build the design matrix from X, so that offsets, units and collinearity do not harm the fit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse
 from scipy.linalg import lapack
+from scipy.sparse.linalg import aslinearoperator
 
 from simplexbook._numerics.arrays import Floats
+from simplexbook.models._solver.terms import (
+    ImplicitTerms,
+    Matrix,
+    centred_terms,
+    gram,
+    row_blocks,
+    sample_median,
+)
 from simplexbook.models._solver.whitening import PENALTY_WEIGHT, whiten
-
-Matrix = Any  # a NumPy array, or a sparse array of SciPy's
 
 # The Gram matrix is accurate enough only if 1 − R² of each column on the others exceeds this.
 MIN_UNEXPLAINED = 1e-7
 # The most rows of a dense square matrix that is built for a sparse X, or as a Hessian in a fit.
 LARGEST_SIDE = 2048
-ENTRIES_AT_ONCE = 2**19
 # A whitened penalty below this is tiny beside the curvature (up to ¼), and is taken as diagonal.
 NEGLIGIBLE_PENALTY = 1e-4
+# Up to this many rows, the Gram matrix of the rows of a wide X costs less than it saves.
+SHORT_SIDE = 500
+# A row that is this near to the span of others, beside the longest row, is taken to lie in it.
+IN_SPAN = 1e-12
+
+
+class Eigenbasis(NamedTuple):
+    """A whitening W in which the penalty is diagonal. A diagonal W is stored as a vector."""
+
+    whitening: Floats
+    inverse: Floats
+    penalties: Floats  # the diagonal of W P Wᵀ
 
 
 @dataclass(frozen=True)
@@ -31,53 +49,127 @@ class Design:
     # θ @ to_model holds the intercept, then the coefficients.
     to_model: Matrix
     # whitening @ terms is orthonormal if there is no penalty. It is lower triangular for a dense
-    # X, and None for a large sparse one.
+    # X, and None for a large sparse one and for `ImplicitTerms`.
     whitening: Floats | None
     # The columns of X that are constant or, if there is no penalty, combinations of others.
     redundant: np.ndarray
+    # Whether the penalty alone bounds the condition number, so that float32 will do for Hessians.
+    well_posed: bool = False
+    # For `ImplicitTerms`, the diagonal W that would whiten them if they were uncorrelated.
+    scaling: Eigenbasis | None = None
+    weights: Floats | None = None
 
     @cached_property
     def squares(self) -> Matrix:
         return self.terms**2
 
     @cached_property
-    def eigenbasis(self) -> tuple[Floats, Floats, Floats]:
-        """(W, W⁻¹, d), for a whitening W in which the penalty is diagonal: W P Wᵀ = diag(d)."""
-        assert self.whitening is not None
+    def in_float32(self) -> "Design":
+        implicit = isinstance(self.terms, ImplicitTerms)
+        return replace(self, terms=self.terms.rounded if implicit else self.terms.astype("float32"))
+
+    @cached_property
+    def eigenbasis(self) -> Eigenbasis:
+        if self.whitening is None:
+            return _principal_axes(self.terms, self.weights, self.penalty.diagonal()[-1])
         inverse = lapack.dtrtri(self.whitening, lower=True)[0]
         penalty = self.whitening @ self.penalty @ self.whitening.T
         if penalty.max() < NEGLIGIBLE_PENALTY:
-            return self.whitening, inverse, penalty.diagonal()
+            return Eigenbasis(self.whitening, inverse, penalty.diagonal())
         penalties, rotation = np.linalg.eigh(penalty)
-        return rotation.T @ self.whitening, inverse @ rotation, penalties.clip(0, 0.25)
+        return Eigenbasis(rotation.T @ self.whitening, inverse @ rotation, penalties.clip(0, 0.25))
 
 
-def design_of(X: Matrix, weights: Floats | None, alpha: float) -> Design:
+def design_of(X: Matrix, weights: Floats | None, alpha: float, num_logits: int) -> Design:
     """The design for X and the penalty α. `weights` are positive, with a mean of 1."""
     if scipy.sparse.issparse(X):
         return _sparse(X, weights, alpha)
-    return _centred(X, weights, alpha) or _whitened(X, weights, alpha)
+    n, d = X.shape
+    design = _row_space(X, weights, alpha, num_logits) if 1 < n < min(d, SHORT_SIDE) else None
+    if alpha and not design and d > min(n, 110 + 15 * num_logits):
+        # The Gram matrix would cost as much as several gradients, and may not be needed.
+        design = _implicit(X, weights, alpha)
+    return design or _centred(X, weights, alpha) or _whitened(X, weights, alpha)
 
 
-def gram(terms: Matrix, weights: Floats | None) -> Floats:
-    """The weighted Gram matrix Σᵢ wᵢ xᵢ xᵢᵀ, where xᵢ = terms[:, i]."""
-    if scipy.sparse.issparse(terms):
-        return ((terms if weights is None else terms * weights) @ terms.T).toarray()
-    if weights is None:
-        return terms @ terms.T
-    rooted = terms * np.sqrt(weights)
-    return rooted @ rooted.T
+def _is_well_posed(squares: Floats, centre: Floats, n: int, alpha: float) -> bool:
+    """Whether the penalty and the largest curvature along a column are within 10⁷ of each other.
+
+    `squares` are the centred columns' sums of squares. An offset counts a thousandth as much.
+    """
+    largest = (squares + n * (centre / np.float64(1000)) ** 2).max()
+    ratio = PENALTY_WEIGHT * alpha / largest
+    return bool(MIN_UNEXPLAINED < ratio < 1 / MIN_UNEXPLAINED and 1e-24 < largest / n < 1e24)
 
 
-def row_blocks(num_rows: int, width: int) -> list[slice]:
-    """Split the rows into slices small enough to stay in the processor's cache."""
-    count = -(-num_rows // max(512, ENTRIES_AT_ONCE // width))
-    size = -(-num_rows // count)
-    return [slice(start, start + size) for start in range(0, num_rows, size)]
+def _implicit(X: Floats, weights: Floats | None, alpha: float) -> Design | None:
+    """The design that takes no Gram matrix and no float64 copy of X, if it is well posed."""
+    n, d = X.shape
+    shares = np.ones(n, np.float32) if weights is None else weights
+    centre = (shares.astype(X.dtype) @ X) / n
+    terms, squares = centred_terms(X, centre, np.float32), np.zeros(1 + d)
+    for rows in row_blocks(n, 4 * d):
+        squares += np.square(terms[:, rows]) @ shares[rows].astype(np.float32)
+    if not _is_well_posed(squares[1:], centre, n, alpha):
+        return None
+    constant = squares[1:] <= n * (centre / np.float64(100)) ** 2
+    constant[constant] = (X[:, constant] == X[0, constant]).all(axis=0)
+    penalties = np.append(0, np.full(d, alpha))
+    if d >= n:
+        # One scale for all columns keeps every step in the span of the rows, as the optimum is.
+        squares[1:] = squares[1:].mean()
+    lengths = np.sqrt(squares + PENALTY_WEIGHT * penalties)
+    return Design(
+        terms=ImplicitTerms(X, centre.astype(np.float64), terms),
+        penalty=scipy.sparse.diags_array(penalties),
+        to_model=_to_model(centre, 1.0 * ~constant, np.arange(d)),
+        whitening=None,
+        redundant=constant,
+        well_posed=True,
+        scaling=Eigenbasis(1 / lengths, lengths, penalties / lengths**2),
+        weights=weights,
+    )
+
+
+def _principal_axes(terms: Floats, weights: Floats | None, alpha: float) -> Eigenbasis:
+    """The eigenvectors of the Gram matrix of terms whose means are 0."""
+    moments = gram(terms, None if weights is None else weights.astype(terms.dtype)).astype(float)
+    squares, axes = moments.diagonal().copy(), np.eye(len(terms))
+    squares[1:], axes[1:, 1:] = np.linalg.eigh(moments[1:, 1:])
+    penalties = np.append(0, np.full(len(terms) - 1, alpha))
+    lengths = np.sqrt(np.abs(squares) + PENALTY_WEIGHT * penalties)
+    return Eigenbasis((axes / lengths).T, axes * lengths, penalties / lengths**2)
+
+
+def _row_space(X: Floats, weights: Floats | None, alpha: float, num_logits: int) -> Design | None:
+    """The design for a wide X, whose penalised optimum lies in the span of its rows.
+
+    Let R hold each row minus the first. With R Rᵀ = L Lᵀ, the rows of L are those of R in the
+    orthonormal basis L⁻¹ R. Returns None if the fit is not well posed, or if some row lies too near
+    the span of the others for R Rᵀ to resolve, and is not in it.
+    """
+    n, d = X.shape
+    # Each is a model whose logit is 0 at the first row: the intercept −r·X[0], and the slopes r.
+    models = np.zeros((n, 1 + d))
+    rows = np.subtract(X[1:], X[0], out=models[1:, 1:], dtype=np.float64)
+    if not _is_well_posed(squares := np.einsum("ij,ij->i", rows, rows), np.zeros(1), n, alpha):
+        return None
+    factor, order, rank, _ = lapack.dpstrf(rows @ rows.T, lower=True)
+    factor = np.tril(factor[:, :rank])
+    coordinates, to_multiples = np.zeros((n, rank)), np.eye(1 + rank, n)
+    coordinates[order], to_multiples[1:] = factor, 0
+    to_multiples[1:, order[:rank]] = lapack.dtrtri(factor[:rank], lower=True)[0]
+    missed = factor[rank:] @ to_multiples[1:, 1:] @ rows - rows[order[rank:] - 1]
+    if np.vdot(missed, missed) > IN_SPAN**2 * squares.max():
+        return None
+    models[:, 0] = np.append(1, -(rows @ X[0].astype(np.float64)))
+    reduced = design_of(coordinates, weights, alpha, num_logits)
+    first, second, third = map(aslinearoperator, (reduced.to_model, to_multiples, models))
+    return replace(reduced, to_model=first @ second @ third, redundant=~rows.any(axis=0))
 
 
 def _centred(X: Floats, weights: Floats | None, alpha: float) -> Design | None:
-    """The fast design: subtract an approximate median from each column of X.
+    """The usual design: subtract an approximate median from each column of X.
 
     Returns None if X is too wide, too extreme in scale or too nearly collinear for a Cholesky
     factor of its Gram matrix to be accurate.
@@ -85,17 +177,14 @@ def _centred(X: Floats, weights: Floats | None, alpha: float) -> Design | None:
     n, d = X.shape
     if d >= n:
         return None
-    sample = np.sort(X[:: 1 + n // 64], axis=0)
-    centre = sample[len(sample) // 2].astype(np.float64)
-    terms, moments = np.empty((1 + d, n)), np.zeros((1 + d, 1 + d))
-    terms[0] = 1
-    for rows in row_blocks(n, 1 + d):
-        np.subtract(X[rows].T, centre[:, None], out=terms[1:, rows])
-        moments += gram(terms[:, rows], None if weights is None else weights[rows])
+    centre = sample_median(X)
+    terms = centred_terms(X, centre, np.float64)
+    moments = gram(terms, weights)
     to_model = np.eye(1 + d)
     to_model[1:, 0] = -centre
     penalty = np.diag(np.append(0, np.full(d, alpha)))
     rounding = 2 * np.finfo(X.dtype).eps * np.append(0, centre)
+    well_posed = _is_well_posed(moments.diagonal()[1:], centre, n, alpha)
 
     varies = moments.diagonal() != 0
     if not varies.all():
@@ -111,7 +200,7 @@ def _centred(X: Floats, weights: Floats | None, alpha: float) -> Design | None:
     noise = MIN_UNEXPLAINED * squares + len(terms) * n * rounding**2
     if failed or not ((whitening**2).sum(axis=0) * noise < 1).all():
         return None
-    return Design(terms, penalty, to_model, whitening, ~varies[1:])
+    return Design(terms, penalty, to_model, whitening, ~varies[1:], well_posed)
 
 
 def _whitened(X: Floats, weights: Floats | None, alpha: float) -> Design:
@@ -148,16 +237,21 @@ def _sparse(X: Matrix, weights: Floats | None, alpha: float) -> Design:
     X.data /= np.where(redundant, 1, unit)[X.indices]
     terms = scipy.sparse.hstack([ones, X[:, kept] if redundant.any() else X], format="csr").T
 
-    slopes = scipy.sparse.diags_array(1 / unit[kept]) @ scipy.sparse.eye_array(d).tocsr()[kept]
-    to_model = scipy.sparse.block_array(
-        [[np.ones((1, 1)), None], [-(slopes @ centre)[:, None], slopes]]
-    )
+    to_model = _to_model(centre, 1 / unit[kept], kept)
     penalty = scipy.sparse.diags_array(np.append(0, (np.sqrt(alpha) / unit[kept]) ** 2))
     if alpha > 0 or len(kept) >= LARGEST_SIDE:
         return Design(terms, penalty, to_model, None, redundant)
     whitening, null_space, involved = _whitening_and_null_space(gram(terms, weights))
     redundant[kept] = involved
     return Design(terms, null_space.T @ null_space, to_model, whitening, redundant)
+
+
+def _to_model(centre: Floats, slopes: Floats, columns: np.ndarray) -> Matrix:
+    """The sparse map to the model, for terms that are slopes · (X − centre)[:, columns]."""
+    entries = np.append(1, np.column_stack([-slopes * centre[columns], slopes]))
+    places = np.append(0, np.column_stack([0 * columns, 1 + columns]))
+    starts = np.append(0, np.arange(1, len(entries) + 1, 2))
+    return scipy.sparse.csr_array((entries, places, starts), (1 + len(columns), 1 + len(centre)))
 
 
 def _whitening_and_null_space(moments: Floats) -> tuple[Floats, Floats, np.ndarray]:

@@ -8,12 +8,13 @@ import numpy as np
 from simplexbook._numerics.arrays import Floats
 from simplexbook.models._blas import threads_for
 from simplexbook.models._solver.costs import hessian_cost
-from simplexbook.models._solver.design import Matrix
+from simplexbook.models._solver.design import MIN_UNEXPLAINED
 from simplexbook.models._solver.newton import final_step, newton_cg, newton_cholesky
 from simplexbook.models._solver.objective import Iterate, Objective
 from simplexbook.models._solver.preconditioners import Preconditioner
 from simplexbook.models._solver.quasi_newton import lbfgs
 from simplexbook.models._solver.separation import has_maximum_nearby, is_separable
+from simplexbook.models._solver.terms import Matrix
 
 # Only separable classes let an unpenalised loss fall this low, and it would fall for ever.
 PERFECT_FIT = 1e-6
@@ -69,18 +70,22 @@ def fit(objective: Objective, X: Matrix, alpha: float) -> Fit:
 
 def _minimise(objective: Objective, target_loss: float) -> tuple[Iterate, bool, bool]:
     """The last point, whether it converged, and whether a maximum is proved to be near."""
-    n = len(objective.labels)
-    if n * objective.size**2 < TINY_PROBLEM or hessian_cost(objective, n) < CHEAP_HESSIAN:
+    n, design = len(objective.labels), objective.design
+    cheap = n * objective.size**2 < TINY_PROBLEM or hessian_cost(objective, n) < CHEAP_HESSIAN
+    if cheap and not design.scaling:
         return *newton_cholesky(objective, target_loss), False
-    preconditioner = Preconditioner(objective)
     if objective.sparse:
+        preconditioner = Preconditioner(objective)
         point = objective.at(lbfgs(objective, preconditioner, target_loss, SPARSE_LBFGS_TOLERANCE))
         return *newton_cg(objective, point, preconditioner, target_loss), False
-    point = objective.at(
-        lbfgs(objective.in_float32(), preconditioner, target_loss, FLOAT32_LBFGS_TOLERANCE)
-    )
-    tall = n >= max(MANY_ROWS, ROWS_PER_TERM * len(objective.design.terms))
+    rounded = objective.in_float32()
+    preconditioner = Preconditioner(rounded if design.well_posed else objective)
+    point = objective.at(lbfgs(rounded, preconditioner, target_loss, FLOAT32_LBFGS_TOLERANCE))
+    tall = n >= max(MANY_ROWS, ROWS_PER_TERM * design.terms.shape[0])
     gap = RELATIVE_GAP * point.value
     if tall and gap > 0 and has_maximum_nearby(objective, point, gap):
         return final_step(objective, point, -preconditioner.solve(point.gradient)), True, True
-    return *newton_cg(objective, point, preconditioner, target_loss), False
+    # An intercept has no penalty, so that of a very rare class may have almost no curvature.
+    bounded = design.well_posed and objective.class_frequencies.min() > MIN_UNEXPLAINED
+    hessians = rounded if bounded else None
+    return *newton_cg(objective, point, preconditioner, target_loss, hessians), False

@@ -24,6 +24,7 @@ from simplexbook.models._solver.preconditioners import (
 MAX_STEPS = 1000
 MAX_HALVINGS = 60
 MAX_PRODUCTS = 1000  # Hessian-vector products in one conjugate-gradient solve
+FEW_PRODUCTS = 20  # a solve that takes no more had a good preconditioner
 # Converged when the decrement is below this fraction of the loss. The step is still taken.
 DECREMENT_TOLERANCE = 1e-13
 UNDERFLOW = 1e-300
@@ -33,6 +34,8 @@ MAX_FLOAT32_STEPS = 10
 FLOAT32_NEWTON_TOLERANCE = 2e-8
 # A float32 Hessian is reused if, scaled to a unit diagonal, its eigenvalues all exceed this.
 MIN_FLOAT32_EIGENVALUE = 3e-3
+# A float32 Hessian takes no smaller probability, to stay clear of slow subnormal numbers.
+MIN_FLOAT32_PROBABILITY = 1e-12
 
 
 def newton_cholesky(objective: Objective, target_loss: float) -> tuple[Iterate, bool]:
@@ -69,7 +72,8 @@ def _float32_steps(objective: Objective) -> tuple[Floats, Solve | None]:
     did not converge, or if the Hessian is too ill-conditioned for float32.
     """
     point = objective.at(objective.start())
-    step = -initial_inverse(objective)(point.gradient)
+    assert objective.design.whitening is not None
+    step = -initial_inverse(objective, objective.design.whitening)(point.gradient)
     for _ in range(MAX_FLOAT32_STEPS):
         if (moved := line_search(objective, point, step)) is None:
             break
@@ -84,28 +88,41 @@ def _float32_steps(objective: Objective) -> tuple[Floats, Solve | None]:
 
 
 def newton_cg(
-    objective: Objective, point: Iterate, preconditioner: Preconditioner, target_loss: float
+    objective: Objective,
+    point: Iterate,
+    preconditioner: Preconditioner,
+    target_loss: float,
+    rounded: Objective | None = None,
 ) -> tuple[Iterate, bool]:
     """Newton-CG (truncated Newton) from `point`. Returns (last iterate, converged).
 
     Each step is found by preconditioned conjugate gradients, which need only Hessian-vector
-    products.
+    products. They are those of `rounded`, the objective in float32, if it is given.
     """
-    # If X was not whitened, the preconditioner is diagonal, so expect many Hessian-vector products.
-    products, expected = 0, 30 if objective.design.whitening is None else 0
+    # If a sparse X was not whitened, the preconditioner is diagonal, so expect many products.
+    products, expected = 0, 30 if objective.sparse and objective.design.whitening is None else 0
     for _ in range(MAX_STEPS):
         if point.value <= max(target_loss, UNDERFLOW) or not point.gradient.any():
             return point, True
+        local = _in_float32(point) if rounded else point
         preconditioner.update(
-            point, products, 2 * products or expected, hessian_changed=products > 0
+            local, products, 2 * products or expected, hessian_changed=products > 0
         )
-        step, products = _conjugate_gradients(objective, point, preconditioner.solve)
+        trusted = objective.design.well_posed and products <= FEW_PRODUCTS
+        step, products = _conjugate_gradients(
+            rounded or objective, local, preconditioner.solve, trusted
+        )
         if products and _relative_decrement(point, step) <= DECREMENT_TOLERANCE:
             return final_step(objective, point, step), True
         if not products or (moved := line_search(objective, point, step)) is None:
             break
         point = moved
     return point, False
+
+
+def _in_float32(point: Iterate) -> Iterate:
+    raised = (np.maximum(q, MIN_FLOAT32_PROBABILITY) for q in point.probabilities)
+    return point._replace(probabilities=[q.astype(np.float32) for q in raised])
 
 
 def final_step(objective: Objective, point: Iterate, step: Floats) -> Iterate:
@@ -142,16 +159,20 @@ def line_search(objective: Objective, point: Iterate, step: Floats) -> Iterate |
     return None
 
 
-def _conjugate_gradients(objective: Objective, point: Iterate, solve: Solve) -> tuple[Floats, int]:
+def _conjugate_gradients(
+    objective: Objective, point: Iterate, solve: Solve, trusted: bool
+) -> tuple[Floats, int]:
     """Solve H step = −g by preconditioned conjugate gradients. Returns (step, products used).
 
-    `solve` applies the preconditioner M⁻¹, and the error of a residual r is rᵀM⁻¹r.
+    `solve` applies the preconditioner M⁻¹, and the error of a residual r is rᵀM⁻¹r. If M is
+    `trusted` to be near H, a small error is enough, however little it has fallen.
     """
     step, residual = np.zeros_like(point.theta), -point.gradient
     direction = solve(residual)
     error = np.vdot(residual, direction)
     # Reduce the residual by 10³, or by as little as 10² when the fit has nearly converged.
-    tolerance = np.clip(1e-4 * DECREMENT_TOLERANCE * point.value, 1e-6 * error, 1e-4 * error)
+    most = np.inf if trusted else 1e-4 * error
+    tolerance = np.clip(1e-4 * DECREMENT_TOLERANCE * point.value, 1e-6 * error, most)
     for products in range(MAX_PRODUCTS):
         product = objective.hessian_product(point, direction)
         curvature = np.vdot(direction, product)

@@ -10,8 +10,9 @@ import scipy.sparse
 
 from simplexbook._numerics.arrays import Floats, Integers
 from simplexbook._numerics.logratios import helmert_basis
-from simplexbook.models._solver.design import Design, Matrix, gram, row_blocks
+from simplexbook.models._solver.design import Design
 from simplexbook.models._solver.families import Bernoulli, Categorical, Family
+from simplexbook.models._solver.terms import Matrix, gram, product, row_blocks
 
 
 class Iterate(NamedTuple):
@@ -38,15 +39,17 @@ class RowBlock:
         return self.terms.T
 
     def logits(self, theta: Floats) -> Floats:
-        if isinstance(self.terms, np.ndarray):
-            return theta.astype(self.terms.dtype, copy=False) @ self.terms
-        return np.ascontiguousarray((self.rows @ theta.T).T)
+        if scipy.sparse.issparse(self.terms):
+            return np.ascontiguousarray((self.rows @ theta.T).T)
+        return product(theta.astype(self.terms.dtype, copy=False), self.terms)
 
     def weighted(self, values: Floats) -> Floats:
         return values if self.weights is None else values * self.weights
 
     def backpropagate(self, logit_gradients: Floats) -> Floats:
         """The chain rule from the logits to θ: Σᵢ wᵢ gᵢ xᵢᵀ, for row i's gradient gᵢ."""
+        if isinstance(self.terms, np.ndarray):
+            return product(self.weighted(logit_gradients), self.rows)
         return (self.terms @ self.weighted(logit_gradients).T).T
 
 
@@ -86,7 +89,7 @@ class Objective:
             return [RowBlock(terms, self.family(), weights)]
         return [
             RowBlock(terms[:, rows], self.family(rows), None if weights is None else weights[rows])
-            for rows in row_blocks(len(self.labels), len(terms) + self.num_classes)
+            for rows in row_blocks(len(self.labels), terms.shape[0] + self.num_classes)
         ]
 
     @cached_property
@@ -125,10 +128,10 @@ class Objective:
 
     def hessian_product(self, point: Iterate, change: Floats) -> Floats:
         """The Hessian-vector product H · change, computed without building H."""
-        product = self.penalty_gradient(change)
+        total = self.penalty_gradient(change)
         for block, q in zip(self.blocks, point.probabilities, strict=True):
-            product += block.backpropagate(block.family.hessian_product(q, block.logits(change)))
-        return product
+            total += block.backpropagate(block.family.hessian_product(q, block.logits(change)))
+        return total
 
     def hessian(self, point: Iterate) -> Floats:
         """The Hessian in the coordinates V θ, flattened.
@@ -154,11 +157,15 @@ class Objective:
     def subset(self, rows: Integers, weights: Floats | None) -> "Objective":
         """The loss of some of the rows, with new weights."""
         terms = self.design.terms
-        design = replace(self.design, terms=terms[:, rows] if self.sparse else terms.take(rows, 1))
+        # Indexing would transpose a C-ordered array, and `take` would first copy any other.
+        by_take = not self.sparse and terms.flags.c_contiguous
+        design = replace(self.design, terms=terms.take(rows, 1) if by_take else terms[:, rows])
         return Objective(design, self.labels[rows], self.num_classes, weights)
 
     def strided(self, stride: int) -> "Objective":
         """The same loss on the rows 0, stride, 2 · stride, … The result is cached."""
+        if stride == 1:
+            return self
         if stride not in self._parts:
             rows = np.arange(0, len(self.labels), stride)
             self._parts[stride] = self.subset(
@@ -171,11 +178,8 @@ class Objective:
         return {}
 
     def in_float32(self) -> "Objective":
-        return replace(
-            self,
-            design=replace(self.design, terms=self.design.terms.astype(np.float32)),
-            weights=None if self.weights is None else self.weights.astype(np.float32),
-        )
+        weights = None if self.weights is None else self.weights.astype(np.float32)
+        return replace(self, design=self.design.in_float32, weights=weights)
 
 
 def _add_pairs(pairs: Floats, block: RowBlock, q: Floats) -> None:

@@ -5,6 +5,7 @@ Their names say what stands in for H:
     cholesky_inverse     a given matrix, inverted exactly
     initial_inverse      the Hessian of the intercept-only model
     subspace_inverse     H along the current coefficients, and a Kronecker product elsewhere
+    classwise_inverse    a block for each class, where `subspace_inverse` would cost too much
     diagonal_inverse     the diagonal (Jacobi), for a sparse X that has no whitening
     subsampled_inverse   the Hessian of an importance sample of the rows
 """
@@ -16,7 +17,8 @@ import numpy as np
 from scipy.linalg import lapack
 
 from simplexbook._numerics.arrays import Floats
-from simplexbook.models._solver.costs import hessian_cost
+from simplexbook.models._solver.costs import eigenbasis_cost, hessian_cost
+from simplexbook.models._solver.design import Eigenbasis
 from simplexbook.models._solver.objective import Iterate, Objective
 
 Solve = Callable[[Floats], Floats]
@@ -26,9 +28,12 @@ ROWS_PER_PARAMETER = 16
 ROWS_PER_SUBSPACE_PARAMETER = 100
 # Sample at least one row in this many. A smaller sample would save little beside a gradient.
 MAX_STRIDE = 12
-MAX_SUBSPACE_CLASSES = 20
+# With more classes, or a cost of more gradients, `classwise_inverse` is the better buy.
+MAX_SUBSPACE_CLASSES, MAX_SUBSPACE_COST = 20, 6
 # This fraction of the decrement per row is added to a sampled row's probabilities.
 DAMPING = 0.01
+# Added to each class's Σ q (1 − q). With less, too few of its rows are in doubt to have a mean.
+MIN_CLASS_CURVATURE = 1
 # With correlated columns the diagonal overstates the data's curvature, so the penalty is raised.
 DIAGONAL_PENALTY_FACTOR = 5
 # An unusual seed, so that the sample is independent of data simulated with a seed such as 0.
@@ -38,23 +43,24 @@ SEED = 7_305_461_982
 class Preconditioner:
     """An approximate inverse Hessian, `solve`, which is rebuilt when that should save time.
 
-    It starts with a cheap structured approximation (initial, subspace or diagonal), and switches to
-    a sampled Hessian if convergence is slow. Costs are counted in gradient evaluations.
+    It starts with a cheap structured approximation, and switches to a sampled Hessian if
+    convergence is slow. Costs are counted in gradient evaluations.
     """
 
     def __init__(self, objective: Objective) -> None:
         self._objective, n = objective, len(objective.labels)
         self._rows_per_parameter = max(ROWS_PER_PARAMETER, n // (MAX_STRIDE * objective.size))
         self._steps = self._steps_at_sample = self._steps_at_structured = 0
+        self._scaling = objective.design.scaling  # stands in for the eigenbasis until that pays
         self.solve: Solve
 
     def start(self, point: Iterate) -> None:
-        whitened = self._objective.design.whitening is not None
-        self.solve = (
-            initial_inverse(self._objective)
-            if whitened
-            else diagonal_inverse(self._objective, point)
-        )
+        objective = self._objective
+        whitening = self._scaling.whitening if self._scaling else objective.design.whitening
+        if whitening is None:
+            self.solve = diagonal_inverse(objective, point)
+        else:
+            self.solve = initial_inverse(objective, whitening)
 
     def update(
         self, point: Iterate, steps: int, remaining_steps: float, hessian_changed: bool
@@ -62,21 +68,37 @@ class Preconditioner:
         """Record `steps` more solver steps, and rebuild if it pays. Returns whether it rebuilt."""
         objective = self._objective
         self._steps += steps
+
+        def pays(cost: float) -> bool:
+            return self._steps - self._steps_at_sample >= cost / 2 and remaining_steps > cost + 8
+
         rows = min(len(objective.labels), self._rows_per_parameter * objective.size)
-        cost = 2 + hessian_cost(objective, rows)
-        if self._steps - self._steps_at_sample >= cost / 2 and remaining_steps > cost + 8:
+        if pays(2 + hessian_cost(objective, rows)):
             decrement = abs(float(np.vdot(point.gradient, self.solve(point.gradient))))
             damping = DAMPING * min(decrement, point.value) / len(objective.labels)
             self.solve = subsampled_inverse(objective, point, self._rows_per_parameter, damping)
             self._steps_at_sample = self._steps
             return True
-        if self._steps_at_sample or not hessian_changed:
+        if self._steps_at_sample:
             return False
-        if self._steps - self._steps_at_structured < _structured_cost(objective):
+        # Each rebuild costs L-BFGS its history, so in a long run they come further apart.
+        wait = max(_structured_cost(objective), self._steps / 3)
+        due = self._steps - self._steps_at_structured >= wait
+        if self._scaling and pays(eigenbasis_cost(objective)):
+            self._scaling = None
+        elif not (due and hessian_changed):
             return False
-        structured = diagonal_inverse if objective.design.whitening is None else subspace_inverse
-        self.solve, self._steps_at_structured = structured(objective, point), self._steps
+        self.solve, self._steps_at_structured = self._structured(point), self._steps
         return True
+
+    def _structured(self, point: Iterate) -> Solve:
+        objective = self._objective
+        if objective.sparse:
+            return diagonal_inverse(objective, point)
+        basis = self._scaling or objective.design.eigenbasis
+        if _subspace_cost(objective) > MAX_SUBSPACE_COST:
+            return classwise_inverse(objective, point, basis)
+        return subspace_inverse(objective, point, basis)
 
     def enlarge_sample(self) -> None:
         """Double the size of the next sample. Called after a rejected step."""
@@ -103,17 +125,16 @@ def cholesky_inverse(objective: Objective, hessian: Floats) -> Solve:
     return solve
 
 
-def initial_inverse(objective: Objective) -> Solve:
+def initial_inverse(objective: Objective, whitening: Floats) -> Solve:
     """About H⁻¹ at the start, where every row's probabilities are the class frequencies."""
-    whitening, class_frequencies = objective.design.whitening, objective.class_frequencies
-    assert whitening is not None
-    variances = (
-        class_frequencies.prod() if objective.num_classes == 2 else class_frequencies[:, None]
+    frequencies = objective.class_frequencies
+    variances = frequencies.prod() if objective.num_classes == 2 else frequencies[:, None]
+    return lambda gradient: _centre_classes(
+        _times(_times(gradient, whitening.T), whitening) / variances
     )
-    return lambda gradient: _centre_classes(gradient @ whitening.T @ whitening / variances)
 
 
-def subspace_inverse(objective: Objective, point: Iterate) -> Solve:
+def subspace_inverse(objective: Objective, point: Iterate, basis: Eigenbasis) -> Solve:
     """Use H in the span of the intercept and the rows of θ, and an approximation outside it.
 
     A row's curvature depends on the row only through its logits. So in the directions that are
@@ -121,45 +142,61 @@ def subspace_inverse(objective: Objective, point: Iterate) -> Solve:
     estimated from a strided sample of the rows.
     """
     design, V, n = objective.design, objective.basis, len(objective.labels)
-    whitening, unwhitening, penalties = design.eigenbasis
+    whitening, unwhitening, penalties = basis
     part = objective.strided(subspace_stride(objective))
     spanning = np.vstack([np.eye(1, point.theta.shape[1]), V @ point.theta])
-    along = np.linalg.qr((spanning @ unwhitening).T)[0].T
-    mix = along @ whitening
+    along = np.linalg.qr(_times(spanning, unwhitening).T)[0].T
+    mix = _times(along, whitening).astype(design.terms.dtype)
     scale = n / len(part.labels)
     coarse = replace(
-        design, terms=mix @ part.design.terms, penalty=along * penalties @ along.T / scale
+        design,
+        terms=(mix @ part.design.terms).astype(np.float64, copy=False),
+        penalty=along * penalties @ along.T / scale,
     )
     reduced = replace(part, design=coarse)
-    hessian = scale * reduced.hessian(reduced.at(point.theta @ unwhitening @ along.T))
+    hessian = scale * reduced.hessian(reduced.at(_times(point.theta, unwhitening) @ along.T))
     solve_along = cholesky_inverse(reduced, hessian)
     means, axes = np.linalg.eigh(hessian[:: len(along), :: len(along)])
     curvatures = np.outer(means.clip(1e-12 * means[-1]), 1 - 4 * penalties) + penalties
     axes = axes.T @ V
 
     def solve(gradient: Floats) -> Floats:
-        white = gradient @ whitening.T
+        white = _times(gradient, whitening.T)
         projected = white @ along.T
         across = axes.T @ (axes @ (white - projected @ along) / curvatures)
-        return (across + (solve_along(projected) - across @ along.T) @ along) @ whitening
+        return _times(across + (solve_along(projected) - across @ along.T) @ along, whitening)
 
     return solve
 
 
+def classwise_inverse(objective: Objective, point: Iterate, basis: Eigenbasis) -> Solve:
+    """Each class's block of H, as if its rows had their own mean and the covariance of all."""
+    blocks = zip(objective.blocks, point.probabilities, strict=True)
+    floor = MIN_CLASS_CURVATURE / len(objective.labels)
+    sums = np.sum([b.backpropagate(b.family.variances(q) + floor) for b, q in blocks], 0, float)
+    whitening, _, penalties = basis
+    variances = sums[:, :1] / len(objective.labels)
+    curvatures = variances * (1 - 4 * penalties) + penalties
+    return _decoupled(sums, lambda g: _times(_times(g, whitening.T) / curvatures, whitening))
+
+
 def diagonal_inverse(objective: Objective, point: Iterate) -> Solve:
-    """Divide by the diagonal of H, after decoupling each term from the intercept by centring."""
+    """Divide by the diagonal of H."""
     (block,), (q,) = objective.blocks, point.probabilities
     variances = block.family.variances(q)
-    sums = block.backpropagate(variances)
-    means = sums / sums[:, :1]
-    means[:, 0] = 0
     diagonal = replace(block, terms=objective.design.squares).backpropagate(variances)
-    penalty = objective.design.penalty.diagonal()
-    diagonal += penalty * DIAGONAL_PENALTY_FACTOR + 1e-300
+    diagonal += objective.design.penalty.diagonal() * DIAGONAL_PENALTY_FACTOR + 1e-300
+    return _decoupled(block.backpropagate(variances), lambda gradient: gradient / diagonal)
+
+
+def _decoupled(sums: Floats, solve_slopes: Solve) -> Solve:
+    """Decouple each class's slopes from its intercept by centring. `sums` is Σᵢ wᵢ q (1 − q) xᵢ."""
+    totals = sums[:, 0] + 1e-300
+    means = sums / totals[:, None]
 
     def solve(gradient: Floats) -> Floats:
-        step = (gradient - gradient[:, :1] * means) / diagonal
-        step[:, 0] -= np.einsum("kj,kj->k", step, means)
+        step = solve_slopes(gradient - gradient[:, :1] * means)
+        step[:, 0] = gradient[:, 0] / totals - np.einsum("kj,kj->k", step[:, 1:], means[:, 1:])
         return _centre_classes(step)
 
     return solve
@@ -176,8 +213,9 @@ def subsampled_inverse(
     squares, weights = objective.design.squares, objective.weights
     blocks = zip(objective.blocks, point.probabilities, strict=True)
     variances = np.hstack([b.weighted(b.family.variances(q) + damping) for b, q in blocks])
+    variances = variances.astype(squares.dtype, copy=False)
     diagonal = variances @ squares.T + objective.design.penalty.diagonal() + 1e-300
-    importance = (variances * (1 / diagonal @ squares)).sum(axis=0)
+    importance = (variances * ((1 / diagonal).astype(squares.dtype) @ squares)).sum(axis=0)
     inclusion = np.minimum(1, rows_per_parameter * importance)
     rows = np.flatnonzero(np.random.default_rng(SEED).random(len(inclusion)) < inclusion)
     if not rows.size:
@@ -198,12 +236,20 @@ def subspace_stride(objective: Objective) -> int:
 
 
 def _structured_cost(objective: Objective) -> float:
-    """The time to build `diagonal_inverse` or `subspace_inverse`, in gradient evaluations."""
-    if objective.design.whitening is None:
-        return 3
-    if objective.sparse or objective.num_classes > MAX_SUBSPACE_CLASSES:
-        return np.inf
-    return (3 + objective.num_classes) / subspace_stride(objective)
+    """The time to build a structured approximation, in gradient evaluations."""
+    if objective.sparse:
+        return 3 if objective.design.whitening is None else np.inf
+    return 2 if (cost := _subspace_cost(objective)) > MAX_SUBSPACE_COST else cost
+
+
+def _subspace_cost(objective: Objective) -> float:
+    K = objective.num_classes
+    return np.inf if K > MAX_SUBSPACE_CLASSES else (3 + K) / subspace_stride(objective)
+
+
+def _times(rows: Floats, matrix: Floats) -> Floats:
+    """rows @ matrix, where a vector stands for a diagonal matrix."""
+    return rows @ matrix if matrix.ndim == 2 else rows * matrix
 
 
 def _centre_classes(step: Floats) -> Floats:

@@ -16,8 +16,9 @@ from scipy.linalg import lapack
 from scipy.optimize import linprog
 
 from simplexbook._numerics.arrays import Floats, Integers
-from simplexbook.models._solver.design import LARGEST_SIDE, Matrix, gram
+from simplexbook.models._solver.design import LARGEST_SIDE
 from simplexbook.models._solver.objective import Iterate, Objective
+from simplexbook.models._solver.terms import Matrix, gram
 
 # Classes that overlap by less than this share of the largest margin count as separable.
 TOUCHING = 1e-10
