@@ -1,7 +1,8 @@
 """The checker's functions in mpmath. A result that is only rounding error becomes exactly 0."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache, reduce
+from operator import mul
 from typing import Any
 
 import mpmath
@@ -42,6 +43,11 @@ def add(mp: mpmath.MPContext, terms: Sequence[Number]) -> Number:
     return total
 
 
+def multiply(mp: mpmath.MPContext, factors: Sequence[Number]) -> Number:
+    """`mp.fprod` takes twice as long for two factors."""
+    return reduce(mul, factors) if factors else mp.one
+
+
 def cleaned(mp: mpmath.MPContext, x: Number) -> Number:
     """Drop an imaginary part that is only rounding, since it would choose a log's branch."""
     if isinstance(x, mp.mpc) and abs(x.imag) <= mp.ldexp(abs(x.real), _GUARD_BITS - mp.prec):
@@ -68,7 +74,13 @@ def real(x: Number) -> Number:
 
 def apply(mp: mpmath.MPContext, name: str, arguments: Sequence[Number]) -> Number:
     """Evaluate the function that SymPy calls `name`."""
-    arguments = [cleaned(mp, argument) for argument in arguments]
+    return _applied(mp, mp.prec, name, *arguments)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _applied(mp: mpmath.MPContext, precision: int, name: str, *given: Number) -> Number:
+    """Most arguments recur: at other indices, beside a derivative's point and on the next line."""
+    arguments = [cleaned(mp, argument) for argument in given]
     limited = () if name in _AT_ANY_SIZE else arguments[name == "Pow" :]
     if not all(abs(x) < _LARGEST_ARGUMENT for x in limited):
         raise OutOfReach
@@ -86,7 +98,7 @@ def apply(mp: mpmath.MPContext, name: str, arguments: Sequence[Number]) -> Numbe
     if not mp.isfinite(value):
         raise Undefined
     if name in _ROUNDED_AT_ROOTS and abs(value) < mp.ldexp(
-        abs(arguments[0]), _GUARD_BITS - mp.prec
+        abs(arguments[0]), _GUARD_BITS - precision
     ):
         return mp.zero if abs(arguments[0]) < 100 else value
     return cleaned(mp, value)

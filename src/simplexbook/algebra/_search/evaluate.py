@@ -7,9 +7,8 @@ quotient, and a definition is evaluated where it is used. So each of the two che
 import math
 import random
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations
-from typing import TypeVar
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
@@ -32,12 +31,11 @@ from .._language.syntax import (
     name_of,
     variable_of,
 )
-from .arithmetic import Number, Undefined, add, apply, cleaned, integer, real
+from .arithmetic import Number, Undefined, add, apply, cleaned, integer, multiply, real
 from .matrices import determinant, inverse
-from .point import Entry, EvalPoint, IndexValues
+from .point import Entry, EvalPoint, IndexValues, intern
 
 Formula = Callable[[EvalPoint, IndexValues], Number]
-T = TypeVar("T")
 
 _WAVES = 3
 _KINKED: tuple[str, ...] = ("Abs", "sign", "Heaviside", "log", "floor", "ceiling", "gamma")
@@ -55,9 +53,12 @@ class Evaluator:
 
     def __init__(self, givens: Givens) -> None:
         self.givens = givens
+        self._definitions = {
+            intern(variable): (tuple(map(intern, definition.parameters)), definition.body)
+            for variable, definition in givens.definitions.items()
+        }
         self._formulas: dict[sp.Basic, Formula] = {}
         self._ends: dict[sp.Idx, tuple[Formula, Formula]] = {}
-        self._interned: dict = {}
 
     def value(self, expr: sp.Expr, point: EvalPoint, scope: IndexValues) -> Number:
         """Return a finite number, complex if a logarithm or root of a negative one makes it so."""
@@ -67,10 +68,10 @@ class Evaluator:
             raise Undefined from None
 
     def ends(self, index: sp.Idx, point: EvalPoint, scope: IndexValues) -> tuple[float, float]:
-        if index not in self._ends:
-            self._ends[index] = self._end(index.lower, -math.inf), self._end(index.upper, math.inf)
-        lower, upper = self._ends[index]
-        return lower(point, scope), upper(point, scope)
+        if not (ends := self._ends.get(index)):
+            ends = self._end(index.lower, -math.inf), self._end(index.upper, math.inf)
+            self._ends[intern(index)] = ends
+        return ends[0](point, scope), ends[1](point, scope)
 
     def _end(self, end: sp.Expr, infinity: float) -> Formula:
         return (lambda *_: infinity) if end.is_infinite else self._whole(end)
@@ -82,7 +83,7 @@ class Evaluator:
         if not indices:
             yield scope
             return
-        index, (lower, upper) = self.intern(indices[0]), self.ends(indices[0], point, scope)
+        index, (lower, upper) = intern(indices[0]), self.ends(indices[0], point, scope)
         beyond = max(point.sizes.values(), default=3) + 1
         lower = min(-1, upper - 3) if lower == -math.inf else lower
         upper = max(beyond, lower + 3) if upper == math.inf else upper
@@ -93,12 +94,17 @@ class Evaluator:
     def covers(
         self, indices: Sequence[sp.Expr], values: Sequence[Number], point: EvalPoint
     ) -> bool:
-        scope = {i: v for i, v in zip(indices, values, strict=True) if isinstance(i, sp.Idx)}
-        if not all(isinstance(v, int) or point.mp.isint(v) for v in scope.values()):
-            return False
-        scope = {index: integer(point.mp, value) for index, value in scope.items()}
-        spans = ((self.ends(index, point, scope), value) for index, value in scope.items())
-        return all(lower <= value <= upper for (lower, upper), value in spans)
+        scope = {}
+        for index, value in zip(indices, values, strict=True):
+            if isinstance(index, sp.Idx):
+                if not (isinstance(value, int) or point.mp.isint(value)):
+                    return False
+                scope[index] = integer(point.mp, value)
+        for index, value in scope.items():
+            lower, upper = self.ends(index, point, scope)
+            if not lower <= value <= upper:
+                return False
+        return True
 
     def holds(self, bounds: Bounds, x: Number, point: EvalPoint) -> bool:
         if x.imag or (bounds.nonzero and not x):
@@ -111,14 +117,10 @@ class Evaluator:
                     return False
         return True
 
-    def intern(self, key: T) -> T:
-        """Return one shared object for equal keys, since dictionaries compare by identity first."""
-        return self._interned.setdefault(key, key)
-
     def formula(self, expr: sp.Basic) -> Formula:
-        if expr not in self._formulas:
-            self._formulas[expr] = self._compile(expr)
-        return self._formulas[expr]
+        if not (formula := self._formulas.get(expr)):
+            formula = self._formulas[expr] = self._compile(expr)
+        return formula
 
     def _compile(self, expr: sp.Basic) -> Formula:
         if isinstance(expr, sp.Idx) or expr in self.givens.sizes:
@@ -147,11 +149,11 @@ class Evaluator:
         if expr.is_Add:
             return lambda point, scope: _total([part(point, scope) for part in parts], point)
         if expr.is_Mul:
-            return lambda point, scope: point.mp.fprod([part(point, scope) for part in parts])
+            return lambda point, scope: multiply(point.mp, [part(point, scope) for part in parts])
         return self._function(expr, parts)
 
     def _whole(self, expr: sp.Expr) -> Callable[[EvalPoint, IndexValues], int]:
-        key = self.intern(expr)
+        key = intern(expr)
         if isinstance(expr, sp.Idx):
             return lambda _, scope: scope[key]
         if expr in self.givens.sizes:
@@ -162,46 +164,51 @@ class Evaluator:
         return lambda point, scope: integer(point.mp, formula(point, scope))
 
     def _place(self, use: sp.Expr) -> Callable[[EvalPoint, IndexValues], Entry]:
-        variable, is_entry = self.intern(variable_of(use)), isinstance(use, sp.Indexed)
+        variable, is_entry = intern(variable_of(use)), isinstance(use, sp.Indexed)
         whole = [self._whole(a) for a in arguments_of(use) if is_entry or a.is_integer]
         return lambda point, scope: (variable, tuple([part(point, scope) for part in whole]))
 
     def _entry(self, entry: Entry, point: EvalPoint) -> Number:
         value = point.known.get(entry)
         if value is None:
-            value = point.fixed.get(entry)
-            definition = self.givens.definitions.get(entry[0])
-            if value is None and definition and self.covers(definition.parameters, entry[1], point):
-                scope = dict(zip(map(self.intern, definition.parameters), entry[1], strict=True))
-                value = self.formula(definition.body)(point, scope)
-            value = point.look_up(entry) if value is None else value
-            value = point.known[entry] = value + point.offsets.get(entry, 0)
+            value = point.fixed[entry] if entry in point.fixed else self._unfixed(entry, point)
+            if point.offsets and entry in point.offsets:
+                value += point.offsets[entry]
+            point.known[entry] = value
         return value
 
+    def _unfixed(self, entry: Entry, point: EvalPoint) -> Number:
+        variable, subscripts = entry
+        if definition := self._definitions.get(variable):
+            parameters, body = definition
+            if self.covers(parameters, subscripts, point):
+                return self.formula(body)(point, dict(zip(parameters, subscripts, strict=True)))
+        return point.look_up(entry)
+
     def _over_range(self, expr: OverRange) -> Formula:
-        index, body = self.intern(expr.args[0]), self.formula(expr.args[1])
+        index, body = intern(expr.args[0]), self.formula(expr.args[1])
         first, last = self._whole(index.lower), self._whole(index.upper)
-        free = [self.intern(i) for i in free_indices(expr)]
+        free = [intern(i) for i in free_indices(expr)]
 
         def over_range(point: EvalPoint, scope: IndexValues) -> Number:
             key = over_range, *[scope[i] for i in free]
-            if key not in point.known:
+            if (total := point.known.get(key)) is None:
                 span = range(first(point, scope), last(point, scope) + 1)
                 if span.stop < span.start:
                     raise Undefined
                 point.trace.spend(span.stop - span.start)
                 values = [body(point, {**scope, index: value}) for value in span]
-                point.known[key] = _COMBINED[type(expr)](values, point)
-            return point.known[key]
+                total = point.known[key] = _COMBINED[type(expr)](values, point)
+            return total
 
         return over_range
 
     def _of_matrix(self, table: Total, *subscripts: sp.Expr) -> Formula:
         """The determinant, or with `subscripts`, an entry of the inverse."""
         row, (column, body) = table.args[0], table.args[1].args
-        row, column, entry = self.intern(row), self.intern(column), self.formula(body)
+        row, column, entry = intern(row), intern(column), self.formula(body)
         size, place = self._whole(row.upper), list(map(self._whole, subscripts))
-        free = [self.intern(i) for i in free_indices(table)]
+        free = [intern(i) for i in free_indices(table)]
 
         def of_matrix(point: EvalPoint, scope: IndexValues) -> Number:
             key = of_matrix, *[scope[i] for i in free]
@@ -219,13 +226,13 @@ class Evaluator:
 
     def _function(self, expr: sp.Expr, parts: list[Formula]) -> Formula:
         name = expr.func.__name__
-        landmarks = [(key, self.formula(key[0])) for key in _landmarks(expr)]
+        landmarks = cache(lambda: [(key, self.formula(key[0])) for key in _landmarks(expr)])
         power = int(expr.exp) if expr.is_Pow and expr.exp.is_Integer else None
 
         def function(point: EvalPoint, scope: IndexValues) -> Number:
             arguments, trace = [part(point, scope) for part in parts], point.trace
             if trace.landmarks is not None:
-                for key, formula in landmarks:
+                for key, formula in landmarks():
                     trace.landmarks.setdefault(key, []).append(formula(point, scope))
             if power is not None:
                 return arguments[0] ** power
@@ -315,8 +322,8 @@ class Evaluator:
 
     def _defined_function(self, call: sp.Expr, variable: Variable) -> Callable:
         definition = self.givens.definitions[variable]
-        parameters = [self.intern(parameter) for parameter in definition.parameters]
-        entries = {p: (self.intern((p, 0)), ()) for p in parameters if isinstance(p, sp.Symbol)}
+        parameters = [intern(parameter) for parameter in definition.parameters]
+        entries = {p: (intern((p, 0)), ()) for p in parameters if isinstance(p, sp.Symbol)}
         ranges = {p: b for p in entries if (b := self.givens.bounds((p, 0))) != Bounds()}
 
         def function(arguments: list[Number], point: EvalPoint) -> Number:
@@ -383,7 +390,11 @@ def _greatest(values: list[Number], point: EvalPoint) -> Number:
     return apply(point.mp, "Max", values)
 
 
-_COMBINED = {Total: _total, Prod: lambda values, point: point.mp.fprod(values), Greatest: _greatest}
+_COMBINED = {
+    Total: _total,
+    Prod: lambda values, point: multiply(point.mp, values),
+    Greatest: _greatest,
+}
 
 
 def _note_span(values: list[Number], point: EvalPoint) -> None:
@@ -415,7 +426,7 @@ def _generic_function(call: sp.Expr) -> Callable[[list[Number], EvalPoint], Numb
     source, bounds = random.Random(call.name), assumed_bounds(call.func)
     waves = [[source.uniform(-2, 2) for _ in range(1 + len(call.args))] for _ in range(_WAVES)]
     arrays = {arg: n for n, arg in enumerate(call.args) if isinstance(arg, sp.IndexedBase)}
-    names, variable = {array: str(array) for array in arrays}, variable_of(call)
+    names, variable = {array: str(array) for array in arrays}, intern(variable_of(call))
     is_unbounded = bounds == Bounds()
 
     def function(arguments: list[Number], point: EvalPoint) -> Number:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
 
 import mpmath
 import sympy as sp
@@ -11,6 +13,12 @@ from .arithmetic import Number, OutOfReach
 
 IndexValues = Mapping[sp.Idx, int]
 Entry = tuple[Variable, tuple[int, ...]]
+
+
+@lru_cache(maxsize=4096, typed=True)
+def intern(key: Hashable) -> Any:
+    """Return one shared object for equal keys, since dictionaries compare by identity first."""
+    return key
 
 
 @dataclass

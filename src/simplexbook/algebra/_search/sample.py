@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal
 
@@ -13,7 +13,7 @@ from .._language.claim import Claim
 from .._language.syntax import Diff, arguments_of, free_indices, is_call, nodes_of, variable_of
 from .arithmetic import Number, Undefined, add, arithmetic, real
 from .evaluate import Evaluator
-from .point import Entry, EvalPoint, Trace
+from .point import Entry, EvalPoint, Trace, intern
 from .solve import GaussNewton, Interval
 
 Residual = Callable[["TrialSample"], Number]
@@ -57,17 +57,20 @@ class Space:
             if not is_call(variable)
             and (variable[0].is_real or assumed_bounds(variable[0]) != Bounds())
         ]
+        self.has_conditions = bool(self.constraints or self.limits or claim.margins)
 
     @cached_property
-    def givens(self) -> Hashable:
-        """All that a drawn point depends on in the claim. The steps of a chain share it."""
+    def givens(self) -> object:
+        """A token for all that a drawn point depends on here. The steps of a chain share it."""
         claim = self.claim
         sides = sp.Tuple(*(side for fact in claim.facts for side in (fact.lhs, fact.rhs)))
         # Each reading binds new dummy indices, so only their names are kept.
         nodes = sp.preorder_traversal(sides)
         as_read = tuple(n.func if n.args else n.name if n.is_Dummy else n for n in nodes)
         written = tuple(fact.written for fact in claim.facts)
-        return written, as_read, tuple(claim.sizes), frozenset(claim.labels)
+        return _token(
+            written, as_read, tuple(claim.sizes), frozenset(claim.labels), type(self.evaluator)
+        )
 
 
 class TrialSample:
@@ -98,21 +101,19 @@ class TrialSample:
         self.start = values
         self.values = {entry: self.mp.mpf(value) for entry, value in values.items()}
         self._intervals: dict[Entry, Interval] = {}
-        sizes = dict(zip(map(space.evaluator.intern, space.claim.sizes), trial.sizes, strict=True))
+        sizes = dict(zip(map(intern, space.claim.sizes), trial.sizes, strict=True))
         self._blank = EvalPoint(
             sizes, self._look_up, self.mp, self.mp.ldexp(1, -10 * step_digits // 3)
         )
-        if values or extra_residual or fewest or not space.constraints:
+        if extra_residual or not space.has_conditions:
             self._satisfy_givens(fewest)
-        elif solved := _solutions(key := (space.givens, trial, digits, self.mp.dps)):
-            self.values |= solved
         else:
-            self._satisfy_givens(fewest)
-            _solutions(key).update(self.values)
+            self._satisfy_givens_once(fewest)
         self.point = self.fresh_point()
 
     def fresh_point(self, **tracing: object) -> EvalPoint:
-        return replace(self._blank, trace=Trace(_MOST_TERMS, **tracing))  # type: ignore[arg-type]
+        blank, trace = self._blank, Trace(_MOST_TERMS, **tracing)  # type: ignore[arg-type]
+        return EvalPoint(blank.sizes, blank.look_up, blank.mp, blank.step, trace)
 
     def refined(self, digits: int) -> "TrialSample":
         """The same point to more digits. Values given as decimal text are converted again."""
@@ -138,6 +139,19 @@ class TrialSample:
 
     def is_within_bounds(self) -> bool:
         return not any(self._broken_limits())
+
+    def _satisfy_givens_once(self, fewest: bool) -> None:
+        start = tuple(self.values.items())
+        known = _solutions((self.space.givens, self.trial, self.digits, self.mp.dps, start, fewest))
+        if not known:
+            try:
+                self._satisfy_givens(fewest)
+                known.append(dict(self.values))
+            except Undefined:
+                known.append(None)
+        if known[0] is None:
+            raise Undefined
+        self.values = dict(known[0])
 
     def _satisfy_givens(self, fewest: bool) -> None:
         """Solve the constraints. A margin or a defined variable out of bounds gets a target."""
@@ -188,9 +202,9 @@ class TrialSample:
                     yield gap, scope, share * self.mp.mpf(min(-value, 1) or 1)
 
     def _look_up(self, entry: Entry) -> Number:
-        if entry not in self.values:
-            self.values[entry] = self._draw(entry)
-        return self.values[entry]
+        if (value := self.values.get(entry)) is None:
+            value = self.values[entry] = self._draw(entry)
+        return value
 
     def _is_whole(self, entry: Entry) -> bool:
         return self.space.claim.is_whole(entry[0])
@@ -240,9 +254,15 @@ class TrialSample:
 
 
 @lru_cache(maxsize=256)
-def _solutions(key: Hashable) -> dict[Entry, Number]:
-    """A cache of the values that solve the constraints. Each is empty until it is filled, once."""
-    return {}
+def _token(*parts: Hashable) -> object:
+    """One object for equal `parts`, which is quicker to hash than they are."""
+    return object()
+
+
+@lru_cache(maxsize=1024)
+def _solutions(key: Hashable) -> list[dict[Entry, Number] | None]:
+    """Empty for a new key. Later it holds the values that obey the givens, or None if none do."""
+    return []
 
 
 def _candidates(trial: Trial, interval: Interval, source: random.Random) -> Iterator[Number]:

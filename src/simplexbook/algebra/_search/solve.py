@@ -75,7 +75,7 @@ class GaussNewton:
             raise Undefined
         scales = [scale or self.mp.one for scale in scales]
         slopes = np.array(
-            [[float(x / s) for x, s in zip(c, scales, strict=True)] for c in columns.values()]
+            [[float(x and x / s) for x, s in zip(c, scales, strict=True)] for c in columns.values()]
         ).T
         weights = np.array([min(self._room(entry), 1.0) for entry in columns])
         if fewest:
@@ -89,9 +89,8 @@ class GaussNewton:
         step = self.mp.ldexp(max(abs(value), 1), -70)
         self.values[entry] = value + step
         try:
-            return [
-                (new - old) / step for new, old in zip(self.residuals(), residuals, strict=True)
-            ]
+            pairs = zip(self.residuals(), residuals, strict=True)
+            return [self.mp.zero if new == old else (new - old) / step for new, old in pairs]
         finally:
             self.values[entry] = value
 
@@ -103,7 +102,10 @@ class GaussNewton:
     def _line_search(
         self, step: dict[Entry, Number], scales: list[Number], size: Number, tries: int
     ) -> list[Number] | None:
-        """Quarter the step until the residuals fall. Return them, or None if they never do."""
+        """Quarter the step until the residuals fall by 1% of what it predicts (Armijo's rule).
+
+        Return them, or None if they never do.
+        """
         before = {entry: self.values[entry] for entry in step}
         self._moved.update(step)
         for backtrack in range(tries):
@@ -114,7 +116,7 @@ class GaussNewton:
             except Undefined:
                 continue
             scaled = [residual / scale for residual, scale in zip(residuals, scales, strict=True)]
-            if self.mp.norm(scaled) < size * (1 - 0.01 / 4**backtrack):
+            if size - self.mp.norm(scaled) > size * 0.01 / 4**backtrack:
                 return residuals
         self.values.update(before)
         return None
@@ -124,6 +126,8 @@ class GaussNewton:
         interval = self.interval(entry)
         assert interval is not None
         end, is_open = interval[0::2] if move < 0 else interval[1::2]
+        if self.mp.isinf(end):
+            return value + move
         room = abs(end - value)
         if abs(move) < room * (1 - 1e-9):
             return value + move

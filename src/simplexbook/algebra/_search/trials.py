@@ -15,7 +15,7 @@ from .._language.claim import Claim
 from .._language.syntax import NAMED, OverRange, nodes_of
 from .arithmetic import Undefined, arithmetic
 from .evaluate import Evaluator
-from .point import EvalPoint, IndexValues, Trace
+from .point import EvalPoint, IndexValues, Trace, intern
 from .sample import Trial, TrialSample
 
 _MAX_ASSIGNMENTS = 60
@@ -219,7 +219,7 @@ def index_choices(sample: TrialSample, marks: Sequence[int]) -> list[IndexValues
     evaluator, point = sample.space.evaluator, sample.point
     rng = random.Random(sample.trial.seed)
     assignments: list[IndexValues] = [{}]
-    for index in map(evaluator.intern, sample.space.claim.indices):
+    for index in map(intern, sample.space.claim.indices):
         extended = []
         for assignment in assignments:
             lower, upper = evaluator.ends(index, point, assignment)
