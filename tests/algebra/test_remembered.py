@@ -6,11 +6,12 @@ import sympy as sp
 from simplexbook.algebra import _check, _remembered
 from simplexbook.algebra._check import check
 from simplexbook.algebra._equations import check_consequence, consequence
+from simplexbook.algebra._search import sample
 
 K = sp.Symbol("K", integer=True, positive=True)
 j, k = sp.Idx("j", (1, K)), sp.Idx("k", (1, K))
 a, b = sp.IndexedBase("a", real=True), sp.IndexedBase("b", real=True)
-x, y = sp.symbols("x y", real=True)
+u, x, y = sp.symbols("u x y", real=True)
 
 
 def total(body, *indices, first=1):
@@ -44,15 +45,28 @@ def test_another_spelling_of_an_equation_is_not_deduced_again(monkeypatch):
     assert check_consequence(sp.Eq(x, y - 1), [sp.Eq(x + 2, y)], []).verdict == "false"
 
 
+def test_the_steps_of_a_chain_solve_their_givens_once_even_if_no_point_obeys_them(monkeypatch):
+    sample._solutions.cache_clear()
+    solved = calls_of(sample.GaussNewton, "solve", monkeypatch)
+    given = [sp.Eq(x**2 + y**2, -1, evaluate=False)]
+    assert check(x + y, y, given).verdict == "undecided"
+    first = len(solved)
+    assert check(x * y, y, given).verdict == "undecided"
+    assert len(solved) == first > 0
+
+
 PRODUCT = total(a[j], j) * total(b[k], k)
 POSITIVE = sp.Symbol("x", positive=True)
 TWINS = {
     "the index that binds": [(total(a[j] * b[i], j, k), PRODUCT, []) for i in (k, j)],
     "a limit": [(total(x, k, first=first), K * x, []) for first in (1, 2)],
     "a given": [(abs(x), x, [given]) for given in (x > 0, x < 0)],
-    "a declaration": [(sp.Abs(u, evaluate=False), u, []) for u in (POSITIVE, x)],
+    "a declaration": [(sp.Abs(v, evaluate=False), v, []) for v in (POSITIVE, x)],
     "an array's declaration": [
         (sp.Abs(c[k], evaluate=False), c[k], []) for c in (sp.IndexedBase("a", positive=True), a)
+    ],
+    "the variable that is set": [
+        (sp.Subs(u + v, v, 1), sp.S(3), [sp.Eq(u, 2 * x)]) for v in (x, y)
     ],
     "an array": [(total(2 * c[k], k), 2 * total(a[k], k), []) for c in (a, b)],
 }

@@ -36,7 +36,7 @@ class Bounds:
 
     def integers(self) -> tuple[sp.Expr, sp.Expr]:
         """Return the least and the greatest whole number inside."""
-        return _least(self.lower, self.lower_open), -_least(-self.upper, self.upper_open)
+        return _integers(self)
 
     def margins(self, value: sp.Expr) -> list[tuple[sp.Expr, bool]]:
         """List value − lower and upper − value for the finite ends, and whether each is open."""
@@ -54,6 +54,11 @@ def _beats(new: sp.Expr, old: sp.Expr, direction: int, strictly: bool) -> bool:
     if not gain.is_number:
         raise Unsupported(f"one variable is bounded by both {old} and {new}; keep one of them")
     return bool(gain > 0 or (gain == 0 and strictly))
+
+
+@lru_cache(maxsize=1024)
+def _integers(bounds: Bounds) -> tuple[sp.Expr, sp.Expr]:
+    return _least(bounds.lower, bounds.lower_open), -_least(-bounds.upper, bounds.upper_open)
 
 
 def _least(end: sp.Expr, is_open: bool) -> sp.Expr:

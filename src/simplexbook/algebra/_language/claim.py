@@ -31,8 +31,12 @@ class Claim(Givens):
     ) -> None:
         given = list(given)
         scope = exact_values([left, right, *context, *given]) | _without_assumptions(given)
-        lines = [standardize(line, scope) for line in (left, right, *context)]
-        facts = [Fact(g, standardize(g.lhs, scope), standardize(g.rhs, scope)) for g in given]
+        placed = enumerate((left, right, *context), start=2 * len(given))
+        lines = [standardize(line, scope, place) for place, line in placed]
+        facts = [
+            Fact(g, standardize(g.lhs, scope, 2 * n), standardize(g.rhs, scope, 2 * n + 1))
+            for n, g in enumerate(given)
+        ]
         refuse_name_clashes(lines, facts)
         lines, facts = _fix_whole_numbers(*_identify_indices(lines, facts))
         everything = [*lines, *_sides(facts)]

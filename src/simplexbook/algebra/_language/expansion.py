@@ -7,6 +7,7 @@ from .magnitude import TooLarge, count_terms
 _MOST_TERMS = 5000
 
 
+@sp.cacheit
 def expanded(expr: sp.Expr, **hints: bool) -> sp.Expr:
     """`sympy.expand`, or raise `TooLarge`. It also works inside functions."""
     for part in sp.preorder_traversal(expr := sp.sympify(expr, strict=True)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import sympy as sp
@@ -19,6 +20,13 @@ from .syntax import (
     variable_of,
     variables_in,
 )
+
+_expanded = lru_cache(maxsize=4096, typed=True)(sp.expand)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _coefficients(expr: sp.Expr) -> dict[sp.Expr, sp.Expr]:
+    return _expanded(expr).as_coefficients_dict()
 
 
 class Fact(NamedTuple):
@@ -83,7 +91,7 @@ class Givens:
                 or isinstance(leaf, sp.Idx)
                 or (isinstance(leaf, NAMED) and self.is_whole(variable_of(leaf)))
             )
-            for leaf, count in sp.expand(expr).as_coefficients_dict().items()
+            for leaf, count in _coefficients(expr).items()
         )
 
     def bounds(self, variable: Variable, subscripts: Sequence[sp.Expr] = ()) -> Bounds:
@@ -103,10 +111,10 @@ class Givens:
 
     def never_negative(self, expr: sp.Expr) -> bool:
         """Tell whether a linear form in whole numbers is at least 0 all over their ranges."""
-        expr = sp.expand(expr)
+        expr = _expanded(expr)
         if expr.is_number:
             return bool(expr.is_extended_nonnegative)
-        slopes = {leaf: c for leaf, c in expr.as_coefficients_dict().items() if leaf != 1}
+        slopes = {leaf: c for leaf, c in _coefficients(expr).items() if leaf != 1}
         if not all(map(self.is_whole_form, slopes)):
             return False
         leaf = max(slopes, key=lambda leaf: (leaf not in self.sizes, len(leaf.atoms(sp.Idx))))

@@ -115,7 +115,12 @@ def walk(expr: sp.Basic) -> tuple[sp.Basic, ...]:
 
 def nodes_of(kind: type | tuple[type, ...], *exprs: sp.Basic) -> list[sp.Expr]:
     """List the nodes of one kind, each once, in the order in which they are written."""
-    return list(dict.fromkeys(n for expr in exprs for n in walk(expr) if isinstance(n, kind)))
+    return list(dict.fromkeys(node for expr in exprs for node in _nodes_of(kind, expr)))
+
+
+@lru_cache(maxsize=8192)
+def _nodes_of(kind: type | tuple[type, ...], expr: sp.Basic) -> tuple[sp.Expr, ...]:
+    return tuple(dict.fromkeys(node for node in walk(expr) if isinstance(node, kind)))
 
 
 def free_indices(*exprs: sp.Basic) -> list[sp.Idx]:

@@ -1,6 +1,9 @@
 """Translate SymPy into the nodes of `syntax`. Anything not listed here is refused by name."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
@@ -22,7 +25,6 @@ from .syntax import (
     Total,
     Unsupported,
     free_indices,
-    new_index,
 )
 
 Bindings = Mapping[sp.Basic, sp.Expr]
@@ -40,22 +42,46 @@ FUNCTIONS = frozenset(
 _CASES: tuple[type, ...] = (sp.Piecewise, ExprCondPair, sp.Rel, sp.And, sp.Or, sp.Not, sp.ITE)
 _CASES += (Above, Vanishes, Choice)
 _CONSTANTS = (sp.E, sp.pi, sp.EulerGamma, sp.I, sp.true, sp.false)
+_FIRST_NUMBER = -(1 << 60)  # SymPy gives its own dummies positive numbers.
 _UNSUPPORTED_ASSUMPTIONS = (
     "even odd prime composite irrational transcendental zero imaginary infinite"
 )
 
 
-def standardize(expr: sp.Basic, scope: Bindings) -> sp.Expr:
-    """Translate a SymPy expression. `scope` maps floats, bound indices and defined functions."""
+class _Scope(NamedTuple):
+    """What floats, bound indices and defined functions stand for, and numbers for new indices."""
+
+    values: Bindings
+    numbers: Iterator[int]
+
+
+def standardize(expr: sp.Basic, values: Bindings, place: int = 0) -> sp.Expr:
+    """Translate a SymPy expression. `values` maps floats and defined functions.
+
+    Each part of a claim takes its own `place`, and so binds indices that no other part does. They
+    are the same each time, so a chain's givens and earlier lines are translated once.
+    """
+    # SymPy takes Subs(q + x, x, 0) for Subs(q + y, y, 0), although q may be defined from x.
+    varied = tuple(n.variables for n in sp.preorder_traversal(expr) if isinstance(n, sp.Subs))
+    return _standardized(expr, varied, frozenset(values.items()), place)
+
+
+@lru_cache(maxsize=2048, typed=True)
+def _standardized(expr: sp.Basic, varied: tuple, values: frozenset, place: int) -> sp.Expr:
+    with sp.evaluate(True):
+        return _translate(expr, _Scope(dict(values), count(_FIRST_NUMBER + (place << 32))))
+
+
+def _translate(expr: sp.Basic, scope: _Scope) -> sp.Expr:
     if isinstance(expr, (sp.Symbol, sp.Idx)):
         return _name(expr, scope)
     if isinstance(expr, sp.Float):
-        return scope[expr]
+        return scope.values[expr]
     if isinstance(expr, sp.Rational) or (expr.is_Atom and expr in _CONSTANTS):
         return within_limits(expr)
     if isinstance(expr, sp.Indexed):
         _check_assumptions(expr.base)
-        return expr.base[tuple(standardize(index, scope) for index in expr.indices)]
+        return expr.base[tuple(_translate(index, scope) for index in expr.indices)]
     if isinstance(expr, AppliedUndef):
         return _call(expr, scope)
     if isinstance(expr, (sp.Sum, sp.Product)):
@@ -69,16 +95,16 @@ def standardize(expr: sp.Basic, scope: Bindings) -> sp.Expr:
     if isinstance(expr, sp.Subs):
         return _substitution(expr, scope)
     if isinstance(expr, (Det, InverseEntry)):
-        return expr.func(*(standardize(arg, scope) for arg in expr.args))
+        return expr.func(*(_translate(arg, scope) for arg in expr.args))
     if isinstance(expr, sp.UnevaluatedExpr):
-        return standardize(expr.args[0], scope)
+        return _translate(expr.args[0], scope)
     if isinstance(expr, (sp.digamma, sp.trigamma)):
-        return standardize(expr.rewrite(sp.polygamma, deep=False), scope)
+        return _translate(expr.rewrite(sp.polygamma, deep=False), scope)
     if isinstance(expr, sp.log) and len(expr.args) == 2:
-        above, below = (_apply(sp.log, [standardize(arg, scope)]) for arg in expr.args)
+        above, below = (_apply(sp.log, [_translate(arg, scope)]) for arg in expr.args)
         return _apply(sp.Mul, [above, _apply(sp.Pow, [below, sp.S.NegativeOne])])
     if expr.func in (sp.Add, sp.Mul, sp.Pow) or expr.func in FUNCTIONS or isinstance(expr, _CASES):
-        return _apply(expr.func, [standardize(arg, scope) for arg in expr.args])
+        return _apply(expr.func, [_translate(arg, scope) for arg in expr.args])
     if expr in (sp.oo, -sp.oo, sp.zoo, sp.nan):
         raise Unsupported(_no_number(expr))
     if isinstance(expr, sp.IndexedBase):
@@ -104,11 +130,11 @@ def _apply(head: type, args: list[sp.Expr]) -> sp.Expr:
     return result
 
 
-def _name(expr: sp.Symbol | sp.Idx, scope: Bindings) -> sp.Expr:
-    binders = [key for key in scope if isinstance(key, (sp.Symbol, sp.Idx))]
+def _name(expr: sp.Symbol | sp.Idx, scope: _Scope) -> sp.Expr:
+    binders = [key for key in scope.values if isinstance(key, (sp.Symbol, sp.Idx))]
     binder = next((key for key in reversed(binders) if key.name == expr.name), None)
     if binder == expr:
-        return scope[expr]
+        return scope.values[expr]
     if binder is not None:
         raise Unsupported(
             f"two different symbols are both called {expr.name}, and a sum runs over one of them; "
@@ -119,11 +145,12 @@ def _name(expr: sp.Symbol | sp.Idx, scope: Bindings) -> sp.Expr:
         return expr
     limits = [-sp.oo, sp.oo] if expr.lower is None else [expr.lower, expr.upper]
     limits = [limit if limit.is_infinite else _limit(limit, expr, scope) for limit in limits]
-    if set(free_indices(*limits)) & {scope[key] for key in binders}:
+    if set(free_indices(*limits)) & {scope.values[key] for key in binders}:
         raise Unsupported(f"the range of {expr} depends on the index of a sum that it is inside")
     return sp.Idx(expr.label, tuple(limits))
 
 
+@lru_cache(maxsize=1024)
 def _check_assumptions(thing: sp.Expr) -> None:
     """Refuse assumptions such as `even`, which SymPy would use but the search would not obey."""
     if isinstance(thing, sp.IndexedBase) and not isinstance(thing.label, sp.Symbol):
@@ -140,57 +167,60 @@ def _check_assumptions(thing: sp.Expr) -> None:
         )
 
 
-def _call(call: AppliedUndef, scope: Bindings) -> sp.Expr:
+def _call(call: AppliedUndef, scope: _Scope) -> sp.Expr:
     _check_assumptions(call)
     if call.is_integer:
         raise Unsupported(f"the function {call.func} has whole values; write it as an array")
-    return scope.get(call.func, call.func)(
-        *(arg if isinstance(arg, sp.IndexedBase) else standardize(arg, scope) for arg in call.args)
+    return scope.values.get(call.func, call.func)(
+        *(arg if isinstance(arg, sp.IndexedBase) else _translate(arg, scope) for arg in call.args)
     )
 
 
-def _limit(limit: sp.Expr, index: sp.Expr, scope: Bindings) -> sp.Expr:
-    whole = None if limit.is_infinite else standardize(limit, scope)
+def _limit(limit: sp.Expr, index: sp.Expr, scope: _Scope) -> sp.Expr:
+    whole = None if limit.is_infinite else _translate(limit, scope)
     if whole is None or whole.is_integer is False:
         raise Unsupported(f"{index} runs to {limit}, and limits must be whole numbers")
     return whole
 
 
-def _bind(kind: type, body: sp.Expr, limits: tuple, scope: Bindings) -> sp.Expr:
+def _bind(kind: type, body: sp.Expr, limits: tuple, scope: _Scope) -> sp.Expr:
     if not limits:
-        return standardize(body, scope)
+        return _translate(body, scope)
     *inner, (name, *ends) = limits
     if len(ends) != 2 or not isinstance(name, (sp.Symbol, sp.Idx)):
         raise Unsupported(f"a sum or product over {name} needs an index with two limits")
-    index = new_index(name.name, *(_limit(end, name, scope) for end in ends))
-    outer = {key: value for key, value in scope.items() if key != name}
-    return kind(index, _bind(kind, body, tuple(inner), {**outer, name: index}))
+    label = sp.Dummy(name.name, next(scope.numbers), integer=True)
+    index = sp.Idx(label, tuple(_limit(end, name, scope) for end in ends))
+    outer = {key: value for key, value in scope.values.items() if key != name}
+    return kind(
+        index, _bind(kind, body, tuple(inner), scope._replace(values=outer | {name: index}))
+    )
 
 
-def _derivative(expr: sp.Derivative, scope: Bindings) -> sp.Expr:
-    body = standardize(expr.expr, scope)
-    for variable, count in expr.variable_count:
-        by = standardize(variable, scope)
-        if not count.is_Integer or count > 6 or not isinstance(by, NAMED):
+def _derivative(expr: sp.Derivative, scope: _Scope) -> sp.Expr:
+    body = _translate(expr.expr, scope)
+    for variable, order in expr.variable_count:
+        by = _translate(variable, scope)
+        if not order.is_Integer or order > 6 or not isinstance(by, NAMED):
             raise Unsupported(
                 f"the derivative in {variable} is not in a real variable, of an order up to 6"
             )
-        for _ in range(count):
+        for _ in range(order):
             body = Diff(body, by)
     return body
 
 
-def _substitution(expr: sp.Subs, scope: Bindings) -> sp.Expr:
+def _substitution(expr: sp.Subs, scope: _Scope) -> sp.Expr:
     pairs = list(zip(expr.variables, expr.point, strict=True))
     for position, (variable, value) in enumerate(pairs):
         if value.has(*expr.variables[position + 1 :]):
             raise Unsupported(f"it is unclear whether {variable} = {value} is put in first or last")
     indices = {v: _limit(value, v, scope) for v, value in pairs if isinstance(v, sp.Idx)}
-    body = standardize(expr.expr, {**scope, **indices})
+    body = _translate(expr.expr, scope._replace(values={**scope.values, **indices}))
     for variable, value in pairs:
         if variable not in indices:
-            place = standardize(variable, scope)
+            place = _translate(variable, scope)
             if not isinstance(place, (sp.Symbol, sp.Indexed)):
                 raise Unsupported(f"Subs can set a symbol or an entry, and {variable} is neither")
-            body = At(body, place, standardize(value, scope))
+            body = At(body, place, _translate(value, scope))
     return body

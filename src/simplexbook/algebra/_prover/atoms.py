@@ -37,6 +37,10 @@ class Atoms:
 
     def __init__(self, claim: Claim) -> None:
         self.claim, self._covers = claim, cache(claim.covers)
+        self._never_negative, self.has_a_value = (
+            cache(claim.never_negative),
+            cache(claim.has_a_value),
+        )
         sides = (side for constraint in claim.constraints for side in constraint[1:])
         self._constrained = claim.reach(variables_in(*sides, *(m.gap for m in claim.margins)))
         self._known_positive: list[tuple[sp.Expr, bool, frozenset[sp.Idx]]] = []
@@ -46,7 +50,7 @@ class Atoms:
         self._integers: dict[sp.Symbol, sp.Expr] = {}
         self._symbols: dict[Atom, sp.Symbol] = {}
         self._atoms: dict[sp.Symbol, Atom] = {}
-        self._indices: dict[sp.Symbol, frozenset[sp.Idx]] = {}
+        self._indices: dict[sp.Expr, frozenset[sp.Idx]] = {}
 
     def __getitem__(self, symbol: sp.Symbol) -> Atom:
         return self._atoms[symbol]
@@ -78,7 +82,7 @@ class Atoms:
         return symbol
 
     def never_negative(self, expr: sp.Expr) -> bool:
-        return self.claim.never_negative(expr.xreplace(self._integers))
+        return self._never_negative(expr.xreplace(self._integers))
 
     def covers(self, indices: Sequence[sp.Idx], values: Sequence[sp.Expr]) -> bool:
         return self._covers(tuple(indices), tuple(v.xreplace(self._integers) for v in values))
@@ -105,12 +109,15 @@ class Atoms:
 
     def inside(self, expr: sp.Expr, kind: str | None = None) -> list[sp.Symbol]:
         """List the atoms that are not nested in another atom, in order of creation."""
-        found = (symbol for symbol in expr.free_symbols if symbol in self._atoms)
-        return sorted((s for s in found if kind in (None, self[s].kind)), key=lambda s: s.name)
+        found = (symbol for symbol in _leaves(expr) if symbol in self._atoms)
+        return [symbol for symbol in found if kind is None or kind == self[symbol].kind]
 
     def indices(self, expr: sp.Expr) -> frozenset[sp.Idx]:
         """Return the free indices, with those that their ranges mention."""
-        return frozenset(expr.atoms(sp.Idx)).union(*(self._indices[s] for s in self.inside(expr)))
+        if (found := self._indices.get(expr)) is None:
+            inner = (self._indices[symbol] for symbol in self.inside(expr))
+            found = self._indices[expr] = frozenset(expr.atoms(sp.Idx)).union(*inner)
+        return found
 
     def subscripts(self, expr: sp.Expr) -> set[sp.Expr]:
         """Return every subscript, such as j, j + 1 or K, that holds no bound index."""
@@ -171,7 +178,7 @@ class Atoms:
         Over an empty range that says nothing. So if a range may be empty, the fact is used only for
         an expression that holds its index, and that therefore exists only if the index does.
         """
-        needed = frozenset(index for index in indices if not self.claim.has_a_value(index))
+        needed = frozenset(index for index in indices if not self.has_a_value(index))
         new = [expr for expr in exprs if not self.is_positive(expr, strictly)]
         self._known_positive += [(expr, strictly, needed) for expr in new]
         self._signs.clear()
@@ -191,7 +198,7 @@ class Atoms:
                 sp.sympify(expr.xreplace({indicator: sp.Integer(v)}), strict=True) for v in (0, 1)
             )
             return all(self._has_evident_sign(case, strictly) for case in cases)
-        leaves = enumerate(sorted(expr.free_symbols, key=lambda leaf: leaf.name))
+        leaves = enumerate(_leaves(expr))
         parametrized = {leaf: self._parametrized(leaf, f"@t{n}") for n, leaf in leaves}
         return _has_no_minus_signs(expr.xreplace(parametrized), strictly)
 
@@ -236,9 +243,14 @@ class Atoms:
 
 
 @lru_cache(maxsize=4096)
+def _leaves(expr: sp.Expr) -> tuple[sp.Expr, ...]:
+    return tuple(sorted(expr.free_symbols, key=lambda leaf: leaf.name))
+
+
+@lru_cache(maxsize=4096)
 def _has_no_minus_signs(expr: sp.Expr, strictly: bool) -> bool:
     """Expanding is slow, so a few points are tried first. They can only deny a sign."""
-    leaves, source = sorted(expr.free_symbols, key=lambda leaf: leaf.name), random.Random(0)
+    leaves, source = _leaves(expr), random.Random(0)
 
     def drawn(t: sp.Expr) -> sp.Rational:
         way = 1 if t.is_nonnegative else source.choice((-1, 1))
@@ -267,6 +279,7 @@ def _parameter(name: str, strictly: bool) -> sp.Symbol:
     return sp.Symbol(name, positive=True) if strictly else sp.Symbol(name, nonnegative=True)
 
 
+@lru_cache(maxsize=1024)
 def unused_index(lower: sp.Expr, upper: sp.Expr, taken: frozenset[sp.Idx]) -> sp.Idx:
     """Return the first of the standard indices #0, #1, … whose name is not taken."""
     labels = {index.label for index in taken.union(lower.atoms(sp.Idx), upper.atoms(sp.Idx))}

@@ -1,5 +1,7 @@
 """Symbolic differentiation. A derivative is undefined at a kink, so no rule covers one."""
 
+from functools import lru_cache
+
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
@@ -42,11 +44,21 @@ def differentiate(expr: sp.Expr, by: sp.Expr) -> sp.Expr:
     if isinstance(expr, (sp.Max, sp.Min)):
         return differentiate(without_extreme(expr), by)
     if isinstance(expr, (sp.Add, sp.Mul, sp.Pow, *_SMOOTH)):
-        stand_ins = [arg if arg.is_number else sp.Dummy() for arg in expr.args]
-        outer, back = expr.func(*stand_ins), dict(zip(stand_ins, expr.args, strict=True))
+        outer, stand_ins = _outer(expr.func, *(a if a.is_number else None for a in expr.args))
+        back = dict(zip(stand_ins, expr.args, strict=True))
         inner = {s: differentiate(arg, by) for s, arg in back.items() if not s.is_number}
-        return sp.Add(*(outer.diff(s).xreplace(back) * d for s, d in inner.items() if d != 0))
+        return sp.Add(*(_slope(outer, s).xreplace(back) * d for s, d in inner.items() if d != 0))
     raise Stuck(f"no rule for the derivative of {expr.func.__name__}")
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _outer(head: type, *numbers: sp.Expr | None) -> tuple[sp.Expr, list[sp.Expr]]:
+    """`head` applied to the numbers, with a stand-in for each None, and those arguments."""
+    stand_ins = [sp.Dummy() if number is None else number for number in numbers]
+    return head(*stand_ins), stand_ins
+
+
+_slope = lru_cache(maxsize=1024)(sp.diff)
 
 
 def _by_cases(expr: Choice, by: sp.Expr) -> sp.Expr:

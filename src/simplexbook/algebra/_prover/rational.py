@@ -41,6 +41,7 @@ def factored(expr: sp.Expr) -> sp.Expr:
     return defined(sp.factor(_of_low_degree(expr)))
 
 
+@lru_cache(maxsize=1024)
 def is_zero(expr: sp.Expr) -> bool:
     # Expanding can merge two square roots into a quotient, which takes a second round.
     for _ in range(2):

@@ -43,8 +43,11 @@ class SumRules(Rules):
                 reduce(lambda inner, i: self._sum(i, inner), order, flat)
                 for order in permutations(indices)
             )
-            result += outside * min(results, key=lambda r: (self.atoms.depth(r), str(r)))
+            result += outside * self._shallowest(list(dict.fromkeys(results)))
         return result
+
+    def _shallowest(self, forms: list[sp.Expr]) -> sp.Expr:
+        return min(forms, key=lambda f: (self.atoms.depth(f), str(f))) if forms[1:] else forms[0]
 
     def prod(self, index: sp.Idx, body: sp.Expr) -> sp.Expr:
         """Π u = exp(Σ log u) for each positive factor u."""
@@ -80,7 +83,7 @@ class SumRules(Rules):
 
     def _length(self, index: sp.Idx) -> sp.Expr:
         length = expanded(index.upper - index.lower + 1)
-        if self.atoms.inside(index.args[1]) or not self.claim.never_negative(length):
+        if self.atoms.inside(index.args[1]) or not self.atoms.never_negative(length):
             raise Stuck("a range that may run backwards")
         return length
 
@@ -89,7 +92,7 @@ class SumRules(Rules):
         factors = sp.Mul.make_args(term)
         inside = [factor for factor in factors if index in self.atoms.indices(factor)]
         outside = sp.Mul(*(factor for factor in factors if factor not in inside))
-        if not self.claim.has_a_value(index) and self.atoms.may_lack_value(outside):
+        if not self.atoms.has_a_value(index) and self.atoms.may_lack_value(outside):
             raise Stuck("a factor that may have no value, in a sum that may be empty")
         return outside, sp.Mul(*inside)
 
@@ -145,7 +148,7 @@ class SumRules(Rules):
             return self._sum(*over(lower + shift, upper + shift, shift))
         near = [(a - lower, b - upper) for a, b in self.ranges]
         near = [(a, b) for a, b in near if a in _NEAR and b in _NEAR]
-        if any(b < 0 for _, b in near) and self.claim.has_a_value(index):
+        if any(b < 0 for _, b in near) and self.atoms.has_a_value(index):
             return self._sum(*over(lower, upper - 1)) + self.rename(term, {index: upper})
         earliest = min((a for a, _ in near), default=0)
         if any(a for a, _ in near) and not self.atoms.may_lack_value(
@@ -153,7 +156,7 @@ class SumRules(Rules):
         ):
             if earliest < 0:
                 return self._sum(*over(lower - 1, upper)) - self.rename(term, {index: lower - 1})
-        elif any(a > 0 for a, _ in near) and self.claim.has_a_value(index):
+        elif any(a > 0 for a, _ in near) and self.atoms.has_a_value(index):
             return self._sum(*over(lower + 1, upper)) + self.rename(term, {index: lower})
         return self._make_atom("total", index, term)
 
@@ -177,7 +180,7 @@ class SumRules(Rules):
             body,
             real=self.atoms.is_real(body),
             nonnegative=self.atoms.is_positive(body, strictly=False),
-            positive=positive and self.claim.has_a_value(index),
+            positive=positive and self.atoms.has_a_value(index),
         )
 
     def _rebuild(self, symbol: sp.Symbol, renaming: Renaming, everything: bool) -> sp.Expr:
@@ -185,7 +188,7 @@ class SumRules(Rules):
         if atom.kind not in OVER_A_RANGE:
             return super()._rebuild(symbol, renaming, everything)
         index, body = atom.args
-        kept = self.atoms.indices(symbol) - renaming.keys()
+        kept = self.atoms.indices(symbol).difference(renaming)
         taken = kept.union(*map(self.atoms.indices, renaming.values()))
         lower, upper = index.args[1].xreplace(renaming)
         fresh = unused_index(lower, upper, taken)
