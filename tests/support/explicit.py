@@ -4,6 +4,7 @@ Of the checker it knows only the names of the nodes that SymPy lacks.
 """
 
 import itertools
+from functools import lru_cache
 
 import numpy as np
 import sympy as sp
@@ -37,6 +38,11 @@ def is_definition(relation):
     return isinstance(lhs, sp.Symbol | AppliedUndef)
 
 
+@lru_cache(maxsize=8192)
+def parts_of(expr):
+    return frozenset([expr]).union(*map(parts_of, expr.args))
+
+
 def free_indices(expr):
     if isinstance(expr, sp.Idx):
         return {expr}
@@ -65,8 +71,15 @@ class Explicit:
         self.definitions = {head(g.lhs): g for g in given if is_definition(g)}
         equations = [g for g in given if isinstance(g, sp.Eq) and not is_definition(g)]
         self.constraints = [g.lhs - g.rhs for g in equations]
+        self.written = {}
 
     def write(self, expr, scope, held=()):
+        key = expr, frozenset(item for item in scope.items() if item[0] in parts_of(expr)), held
+        if (written := self.written.get(key)) is None:
+            written = self.written[key] = self.write_afresh(expr, scope, held)
+        return written
+
+    def write_afresh(self, expr, scope, held):
         if expr in scope or expr in self.sizes:
             return {**self.sizes, **scope}[expr]
         if isinstance(expr, InverseEntry | Det):
