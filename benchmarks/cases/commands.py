@@ -28,6 +28,8 @@ from simplexbook.publish.book import Book
 
 MODULES = "algebra datasets exercises marking models plots widgets"
 FIRST_CALL = "import simplexbook; simplexbook.softmax([0, 1])"
+# Python keeps its bytecode, as it does under run.py.
+SETTINGS = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
 NOTEBOOKS, ANSWER_FILES = 5, 30
 
 
@@ -38,37 +40,44 @@ class Command:
     folder: Path
     words: list[str]
     until: str | None = None
+    is_repeatable: bool = False
 
     def measure(self, rounds, with_memory):
-        used, start, peak = cpu_seconds(), time.perf_counter(), 0
+        results = [self.run() for _ in range(rounds if self.is_repeatable else 1)]
+        return min(results, key=lambda result: result.seconds)
+
+    def run(self):
+        used, start, peak, seen = cpu_seconds(), time.perf_counter(), 0, {}
         with tempfile.TemporaryDirectory() as scratch:
             log = Path(scratch, "log")
             with log.open("w") as file, self.started(file, scratch) as process:
                 while process.poll() is None and not self.is_ready(log):
-                    peak = max(peak, resident_bytes(process))
+                    with suppress(psutil.Error):
+                        tree = family(process.pid)
+                        seen |= {each.pid: sum(each.cpu_times()[:2]) for each in tree}
+                        peak = max(peak, sum(each.memory_info().rss for each in tree))
                     with suppress(subprocess.TimeoutExpired):
                         process.wait(0.1)
                 wait = time.perf_counter() - start
                 process.terminate()
             if not (self.is_ready(log) if self.until else process.returncode == 0):
                 sys.exit(f"{' '.join(self.words)} failed:\n{log.read_text('utf-8')[-2000:]}")
-        return Result(cpu_seconds() - used, peak_bytes=peak, waits=[wait])
+        # The system's count leaves out a process that its parent did not wait for.
+        return Result(max(cpu_seconds() - used, sum(seen.values())), peak_bytes=peak, waits=[wait])
 
     def started(self, log, scratch):
-        settings = {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "JUPYTER_RUNTIME_DIR": scratch}
+        settings = SETTINGS | {"JUPYTER_RUNTIME_DIR": scratch}
         streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
         command = [sys.executable, *self.words]
-        return psutil.Popen(command, cwd=self.folder, env=os.environ | settings, **streams)
+        return subprocess.Popen(command, cwd=self.folder, env=os.environ | settings, **streams)
 
     def is_ready(self, log):
         return self.until and self.until.encode() in log.read_bytes()
 
 
-def resident_bytes(process):
-    """Of a process and its children, or 0 if one of them has just ended."""
-    with suppress(psutil.Error):
-        return sum(each.memory_info().rss for each in [process, *process.children(recursive=True)])
-    return 0
+def family(pid):
+    process = psutil.Process(pid)
+    return [process, *process.children(recursive=True)]
 
 
 def simplexbook(folder, words, until=None):
@@ -76,14 +85,15 @@ def simplexbook(folder, words, until=None):
 
 
 def run(folder, words):
-    simplexbook(folder, words).measure(1, with_memory=False)
+    simplexbook(folder, words).run()
 
 
 def in_book(scratch, size, words, until=None):
-    """In the book of one chapter if `size` is small, and else in the whole book."""
-    if not (scratch / size).exists():
-        run(scratch, f"init {size}" + " --empty" * (size == SMALL))
-    return simplexbook(scratch / size, words, until)
+    """In a book of one chapter if `size` is small, and else the whole. Servers get their own."""
+    name = f"{size}-{'served' if until else 'built'}"
+    if not (scratch / name).exists():
+        run(scratch, f"init {name}" + " --empty" * (size == SMALL))
+    return simplexbook(scratch / name, words, until)
 
 
 def rebuilding(scratch, size):
@@ -137,7 +147,9 @@ def cases(seed):
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         for code in [FIRST_CALL, *(f"import simplexbook.{name}" for name in MODULES.split())]:
-            yield Case(code, "", "", SMALL, partial(Command, scratch, ["-c", code]))
+            yield Case(
+                code, "", "", SMALL, partial(Command, scratch, ["-c", code], is_repeatable=True)
+            )
         for words, way, size, prepare in commands(scratch, seed):
             yield Case(f"$ simplexbook {words}", way, "", size, prepare)
 

@@ -246,17 +246,17 @@ class Network(Contest):
 
 
 class GaussianProcess(Contest):
-    """Its cost is cubic, so it learns from one row in 600 and is asked about one in 20."""
+    """Its cost is cubic, so it learns from one row in 1,000 and is asked about one in 50."""
 
     NAME, METHODS = "ILRGaussianProcessClassifier", "fit predict predict_proba predict_latent"
 
     @cached_property
     def training(self):
-        return [part[: max(40, self.setting.rows // 600)] for part in self.table]
+        return [part[: max(40, self.setting.rows // 1000)] for part in self.table]
 
     @cached_property
     def asked(self):
-        return self.table[0][: max(150, self.setting.rows // 20)]
+        return self.table[0][: max(150, self.setting.rows // 50)]
 
     def ours(self):
         return models.ILRGaussianProcessClassifier()
