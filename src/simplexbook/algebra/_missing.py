@@ -61,6 +61,10 @@ def missing_given(
             fewer = tuple(other for other in usual if other != fact)
             usual = fewer if fewer and holds(fewer) else usual
         return Missing(usual, is_usual=True)
+    least = (fact for fact in given if isinstance(fact, sp.Ge) and _is_a_size(fact.lhs))
+    exact = tuple(sp.Eq(*fact.args) for fact in least if fact.rhs.is_Integer)
+    if exact and holds(exact):  # the numbered entries may be all that there are
+        return Missing(exact, is_usual=True)
     guesses = (facts for facts in _guesses(used, defined) if not set(facts) <= {*given, *usual})
     return next((Missing(facts) for facts in islice(guesses, _MOST_TRIES) if holds(facts)), None)
 
@@ -86,6 +90,10 @@ def _index_names(expr: sp.Basic) -> set[str]:
 
 def _is_variable(expr: sp.Basic) -> bool:
     return isinstance(expr, sp.Symbol | sp.Indexed | Array | Upper) and not expr.is_integer
+
+
+def _is_a_size(expr: sp.Basic) -> bool:
+    return bool(expr.is_Symbol and expr.is_integer and expr.is_positive)
 
 
 def _is_linear(fact: sp.Rel) -> bool:

@@ -15,17 +15,20 @@ from .._lowering.trees import names_in
 from .consequence import can_hold, check_consequence
 from .system import Equation, System
 
+Role = Literal["supposed", "claimed", "unclear"]
+
 SLOPES = (sp.Derivative, Gradient, Hessian)
 _LONE = (sp.Symbol, sp.Indexed, Array, Entry, Upper, AppliedUndef)
 
 
 def role_of(
     equation: sp.Eq, above: Sequence[Equation], below: Iterable[Equation], given: Sequence[sp.Rel]
-) -> Literal["supposed", "claimed", "unclear"]:
+) -> Role:
     """Say whether `equation`, which is no identity, is where some solving starts.
 
     `above` and `below` are the other equations that are no identities. A supposed one is the first,
-    or sets a derivative in a new variable to 0. Some point obeys it, and one below needs it.
+    or sets a derivative in a new variable to 0. Some point obeys it, and one below needs it. It is
+    no rearrangement of the equations among the givens.
     """
     if above and not _sets_new_slope(equation, above):
         return "claimed"
@@ -33,30 +36,51 @@ def role_of(
         left, right = variables_of_sides(equation, given)
         if _states_a_slope(equation, left, right):
             return "claimed"
+        if not equation.has(*SLOPES) and left | right <= _constrained(equation, given):
+            return (
+                "claimed" if len(left | right) > 2 or next(iter(below), None) is None else "unclear"
+            )
         # Both sides of (x + 1)² = x² + 1 are formulas in the same letters, as an identity's are.
-        # Solving shows itself by bringing one of those letters to one side.
         shared = left & right if left <= right or right <= left else set()
-        # Where they hold names that the givens define, an undefined letter has to stand alone.
-        defined = _defined_names(given)
-        is_derived = bool(shared and defined & names_in(equation))
+        shared = set() if _is_a_recurrence(equation) else shared
+        defined = _defined_names(given) if shared else set()
+        defined = defined if defined & names_in(equation) else set()
         related = []
         for later in below:
             one, other = variables_of_sides(later, given)
             related += [later] * bool((one | other) & (left | right))
-            if is_derived and not _lone_names(later) - defined:
-                continue
-            if (one ^ other) & shared if shared else related:
+            if _is_solving(later, one, other, shared, defined) if shared else related:
                 if can_hold([*above, equation], given):
                     return "supposed"
                 # It cannot hold for every k, but 0 ≤ k ≤ n may be about one count.
                 return "unclear" if _has_a_bare_index(equation) else "claimed"
-        is_restated = is_derived and _lone_names(equation) & defined
-        if is_restated and all(defined & names_in(later) for later in related):
+        if defined and all(_rearranges(later, defined) for later in related):
             return "claimed"
         if related and check_consequence(related[0], [*above, equation], given).holds:
-            is_a_value = not is_derived and any(side.is_Symbol for side in equation.args)
+            is_a_value = not defined and any(side.is_Symbol for side in equation.args)
             return "supposed" if is_a_value else "unclear"
     return "claimed"
+
+
+def _is_solving(
+    later: Equation,
+    one: set[Variable],
+    other: set[Variable],
+    shared: set[Variable],
+    defined: set[str],
+) -> bool:
+    """Solving shows itself by bringing one of the `shared` letters to one side.
+
+    Where the givens have `defined` names in the equation, that letter has to stand alone.
+    """
+    moved = {head.name for head, _ in (one ^ other) & shared}
+    alone = {defined_name(side) for side in later.args if isinstance(side, _LONE)}
+    return bool(moved & alone if defined else moved)
+
+
+def _rearranges(later: Equation, defined: set[str]) -> bool:
+    """Whether it still holds a defined name, and has not given anything a number for its value."""
+    return bool(defined & names_in(later)) and not any(side.is_number for side in later.args)
 
 
 def _defined_names(given: Sequence[sp.Rel]) -> set[str]:
@@ -65,8 +89,17 @@ def _defined_names(given: Sequence[sp.Rel]) -> set[str]:
     return {name for name, used in inputs.items() if used and name not in used}
 
 
-def _lone_names(equation: Equation) -> set[str]:
-    return {defined_name(side) for side in equation.args if isinstance(side, _LONE)}
+def _constrained(equation: sp.Eq, given: Sequence[sp.Rel]) -> set[Variable]:
+    """The variables of the given equations that define nothing, such as wᵀx + b = 0."""
+    claim = System(equation, [], given).claim
+    return claim.reach(variables_in(*(side for fact in claim.constraints for side in fact[1:])))
+
+
+def _is_a_recurrence(equation: sp.Eq) -> bool:
+    """Whether it is the like of w_{t+1} = w_t − η g."""
+    head = equation.lhs
+    is_next = isinstance(head, sp.Indexed | Entry | Upper) and head.args[1].is_Add
+    return is_next and not equation.rhs.has(head)
 
 
 def _has_a_bare_index(equation: sp.Eq) -> bool:

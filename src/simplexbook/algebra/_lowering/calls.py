@@ -8,7 +8,7 @@ from sympy.core.function import AppliedUndef
 from .._language.syntax import Unsupported
 from .arrays import Array, Entry, Gradient, Hessian, holds_notation
 from .chance import Covariance, Distribution, Expectation, Probability, Variance
-from .trees import names_in, open_indices, rebuilt, rewritten
+from .trees import names_in, open_indices, product, rebuilt, rewritten
 
 _DEEPEST = 8
 
@@ -40,7 +40,10 @@ class Calls:
     def _applied(self, head: sp.Expr, body: sp.Expr, arguments: list[sp.Expr]) -> sp.Expr:
         if len(arguments) != len(head.args):
             raise Unsupported(f"{head.func} is called with the wrong number of arguments")
-        values = {p: a for p, a in zip(head.args, arguments, strict=True) if p != a}
+        pairs = zip(head.args, arguments, strict=True)
+        values = {
+            p: product([a, p]) if a == 0 and type(p) is Array else a for p, a in pairs if p != a
+        }
         self._refuse_hidden_uses(head, body, values)
         self._refuse_random_arguments(head, body, values)
         entries = {(p.args[0], len(p.args) - 1): a for p, a in values.items() if type(p) is Array}
@@ -81,7 +84,7 @@ class Calls:
         for _ in equations:
             for fact in equations:
                 if defined_name(fact.lhs) in reached and not _defines_a_function(fact):
-                    reached |= names_in(fact.rhs)
+                    reached |= names_in(fact.rhs) - {i.name for i in fact.lhs.atoms(sp.Idx)}
                 elif defined_name(fact.lhs) in reached:
                     reached |= names_in(fact.rhs) - names_in(*fact.lhs.args)
         if shared := sorted(changed & reached):

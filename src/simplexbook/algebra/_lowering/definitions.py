@@ -19,6 +19,14 @@ def subscripts(use: sp.Expr) -> tuple[sp.Expr, ...]:
     return tuple(use.indices) if isinstance(use, sp.Indexed) else ()
 
 
+def is_in_range(subscript: sp.Expr, own: sp.Idx) -> bool:
+    if isinstance(subscript, sp.Idx):
+        is_short_enough = subscript.upper == own.upper or (own.upper - subscript.upper).is_positive
+        return bool((subscript.lower - own.lower).is_nonnegative and is_short_enough)
+    is_beyond = (own.upper - subscript).is_negative or (subscript - own.lower).is_negative
+    return subscript == own.upper or (subscript.is_Integer and not is_beyond)
+
+
 class Definitions:
     """`averaged` replaces the expectations in a body. New indices avoid the `taken` names."""
 

@@ -9,7 +9,7 @@ from sympy.core.function import AppliedUndef
 
 from .._language.syntax import Unsupported
 from .chance import Bernoulli, Distribution, Drawn, Expectation
-from .definitions import Definitions, binds, name, subscripts
+from .definitions import Definitions, binds, is_in_range, name, subscripts
 from .trees import open_indices, product, rebuilt, rewritten, total
 
 LABEL = "#"  # after the name of a one-hot vector, for the class that it stands for
@@ -199,7 +199,7 @@ class Expectations:
     def _outcomes(self, use: sp.Expr, law: Law) -> Iterator[tuple[sp.Expr, sp.Expr, tuple]]:
         """Yield each value, its probability, and the indices to sum it over."""
         own, passed = subscripts(law.variable), subscripts(use)
-        if len(own) != len(passed) or not all(map(_is_in_range, passed, own)):
+        if len(own) != len(passed) or not all(map(is_in_range, passed, own)):
             raise Unsupported(f"{use} may not be one of the declared random variables")
         chance = self.known.substituted(
             law.distribution.args[0], dict(zip(own, passed, strict=True))
@@ -211,14 +211,6 @@ class Expectations:
         else:
             chance, (index, *_) = chance.args
             yield index, chance, (index,)
-
-
-def _is_in_range(subscript: sp.Expr, own: sp.Idx) -> bool:
-    if isinstance(subscript, sp.Idx):
-        is_short_enough = subscript.upper == own.upper or (own.upper - subscript.upper).is_positive
-        return bool((subscript.lower - own.lower).is_nonnegative and is_short_enough)
-    is_beyond = (own.upper - subscript).is_negative or (subscript - own.lower).is_negative
-    return subscript == own.upper or (subscript.is_Integer and not is_beyond)
 
 
 def _uses(expr: sp.Basic, laws: Mapping[str, Law]) -> list[sp.Expr]:

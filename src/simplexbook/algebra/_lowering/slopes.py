@@ -1,13 +1,15 @@
-"""Use a given gradient as a formula, so that a Hessian can be found from it."""
+"""Put a given derivative's formula in its place, so that a Hessian follows from a gradient."""
 
 from collections.abc import Sequence
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
+from .._language.syntax import Unsupported
 from .arrays import Gradient, Hessian, holds_notation
 from .calls import defined_name
-from .trees import names_in, rewritten
+from .definitions import Definitions, is_in_range
+from .trees import names_in, open_indices, rewritten
 
 
 def slope_of(node: sp.Basic) -> tuple[sp.Expr, list[sp.Expr]]:
@@ -25,52 +27,80 @@ def slope_of(node: sp.Basic) -> tuple[sp.Expr, list[sp.Expr]]:
 def with_given_slopes(
     lines: Sequence[sp.Expr], given: Sequence[sp.Rel]
 ) -> tuple[list[sp.Expr], list[sp.Rel]]:
-    """With ∂L/∂w = g(w) among the givens, and no formula for L, ∂²L/∂w∂v is ∂g/∂v."""
+    """With ∂L/∂w = g among the givens, and no formula for L, ∂L/∂w is g and ∂²L/∂w∂v is ∂g/∂v.
+
+    The given is left out once nothing else differentiates L.
+    """
     lines, kept = list(lines), list(given)
-    for fact in given:
-        if fact.is_Equality and _is_a_formula(fact, given):
-            lines = [_with_slope(line, fact) for line in lines]
-            kept = [other for other in kept if other != fact or _is_needed(fact, lines, given)]
+    for fact in (fact for fact in given if _is_about_an_unknown(fact, given)):
+        lines = [_with_slope(line, fact, given) for line in lines]
+        name, others = _name_varied(fact.lhs), [other for other in kept if other != fact]
+        if name not in map(_name_varied, sp.preorder_traversal(sp.Tuple(*lines, *others))):
+            kept = others
+        elif name in names_in(fact.rhs):  # the search would meet it with a constant function
+            raise Unsupported(f"the given slope of {name} holds {name}, so define {name} itself")
     return lines, kept
 
 
+def _name_varied(node: sp.Basic) -> str:
+    body, variables = slope_of(node)
+    is_named = variables and isinstance(body, sp.Symbol | sp.Indexed | AppliedUndef)
+    return defined_name(body) if is_named else ""
+
+
+def _values(given: Sequence[sp.Rel]) -> dict[str, sp.Expr]:
+    equations = (fact for fact in given if fact.is_Equality and not slope_of(fact.lhs)[1])
+    return {defined_name(fact.lhs): fact.rhs for fact in equations if not fact.rhs.is_number}
+
+
+def _is_about_an_unknown(fact: sp.Rel, given: Sequence[sp.Rel]) -> bool:
+    """Whether it gives a first derivative of an unspecified function, in terms of no other."""
+    name = _name_varied(fact.lhs) if fact.is_Equality else ""
+    if not name or slope_of(fact.lhs)[1][1:] or fact.rhs.has(sp.Derivative, Gradient, Hessian):
+        return False
+    value = _values(given).get(name)
+    is_unspecified = value is None or (isinstance(value, AppliedUndef) and value.name == name)
+    return is_unspecified and set(open_indices(fact.rhs)) <= fact.lhs.atoms(sp.Idx)
+
+
 def _is_a_formula(fact: sp.Rel, given: Sequence[sp.Rel]) -> bool:
-    """∂L/∂w = 0 and ∇f = λ∇g are about one point, as is any equation beside a formula for L."""
-    body, variables = slope_of(fact.lhs)
-    if len(variables) != 1 or not isinstance(body, sp.Symbol | AppliedUndef):
-        return False
-    values = {defined_name(other.lhs): other.rhs for other in given if _defines(other)}
-    if (own := values.get(body.name)) is not None and defined_name(own) != body.name:
-        return False
-    reached = names_in(fact.rhs)
+    """Whether its right side depends on its variable. ∂L/∂w = 0 may be about one point."""
+    values, reached = _values(given), names_in(fact.rhs)
     for _ in values:
         reached |= names_in(*(values[name] for name in reached & values.keys()))
-    has_a_slope = fact.rhs.has(sp.Derivative, Gradient)
-    return defined_name(variables[0]) in reached and not (has_a_slope or body.name in reached)
+    return defined_name(slope_of(fact.lhs)[1][0]) in reached
 
 
-def _defines(fact: sp.Rel) -> bool:
-    return fact.is_Equality and not slope_of(fact.lhs)[1]
-
-
-def _with_slope(line: sp.Expr, fact: sp.Rel) -> sp.Expr:
-    body, (variable,) = slope_of(fact.lhs)
+def _with_slope(line: sp.Expr, fact: sp.Rel, given: Sequence[sp.Rel]) -> sp.Expr:
+    stated, (variable,) = slope_of(fact.lhs)
+    known = Definitions([], names_in(line, *given), sp.Id)
 
     def replaced(node: sp.Basic) -> sp.Basic | None:
-        own, variables = slope_of(node)
-        if own != body or variable not in variables:
+        body, variables = slope_of(node)
+        is_ordered = len(set(variables)) > 1 and holds_notation(*variables)
+        if variables[1:] and (is_ordered or not _is_a_formula(fact, given)):
             return None
-        if len(set(variables)) > 1 and holds_notation(*variables):  # their order sets the shape
-            return None
-        variables.remove(variable)
-        orders = [sp.Tuple(by, 1) for by in variables]
-        return sp.Expr.__new__(sp.Derivative, fact.rhs, *orders) if orders else fact.rhs
+        for n, by in enumerate(variables):
+            if (values := _matched([stated, variable], [body, by])) is not None:
+                value = known.substituted(fact.rhs, values) if values else fact.rhs
+                rest = [sp.Tuple(other, 1) for other in variables[:n] + variables[n + 1 :]]
+                return sp.Expr.__new__(sp.Derivative, value, *rest) if rest else value
+        return None
 
     return rewritten(line, replaced)
 
 
-def _is_needed(fact: sp.Rel, lines: Sequence[sp.Expr], given: Sequence[sp.Rel]) -> bool:
-    """Whether the lines or the other givens still speak of what is differentiated."""
-    name = slope_of(fact.lhs)[0].name
-    others = (other for other in given if other != fact and defined_name(other.lhs) != name)
-    return name in names_in(*lines, *others)
+def _matched(patterns: Sequence[sp.Expr], uses: Sequence[sp.Expr]) -> dict | None:
+    """The subscripts that turn each pattern into its use, or None if there are none."""
+    values: dict[sp.Expr, sp.Expr] = {}
+    for pattern, use in zip(patterns, uses, strict=True):
+        are_entries = isinstance(pattern, sp.Indexed) and isinstance(use, sp.Indexed)
+        if not (are_entries and (pattern.base, pattern.rank) == (use.base, use.rank)):
+            if pattern != use or pattern.atoms(sp.Idx):
+                return None
+            continue
+        for index, subscript in zip(pattern.indices, use.indices, strict=True):
+            is_general = isinstance(index, sp.Idx) and is_in_range(subscript, index)
+            if (values.setdefault(index, subscript) if is_general else index) != subscript:
+                return None
+    return {index: value for index, value in values.items() if index != value}

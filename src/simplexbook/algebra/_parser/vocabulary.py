@@ -188,7 +188,12 @@ class Vocabulary:
         """The names that a function's definition uses besides its parameters."""
         head = self.heads.get(function)
         body = self.definitions.get(head, sp.S.One)
-        return names_in(*self._with_definitions(body)) - names_in(*getattr(head, "args", ()))
+        return self.names_under(body) - names_in(*getattr(head, "args", ()))
+
+    def names_under(self, expr: sp.Basic) -> set[str]:
+        """The variables in `expr`, and in the definitions of the names that it uses."""
+        parts = sp.Tuple(*self._with_definitions(expr))
+        return names_in(parts) - names_in(*parts.atoms(sp.Idx)) - {f.name for f in self.heads}
 
     def _with_definitions(self, expr: sp.Basic) -> set[sp.Basic]:
         reached = {expr}

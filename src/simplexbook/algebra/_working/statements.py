@@ -53,7 +53,7 @@ class _Walk:
         self.statements, self.by = statements, by
         self.known = {f.right: f for f in known if f.kind == "step" and f.status != "supposed"}
         self.above: list[sp.Basic] = list(above)
-        self.supposed: set[sp.Basic] = set(above)
+        self.supposed: dict[sp.Basic, int] = dict.fromkeys(above, 0)  # with its line
         self.used: set[str] = set()
 
     def findings(self) -> Iterator[Finding]:
@@ -140,15 +140,11 @@ class _Walk:
         if not is_set and (is_alone or is_an_end):
             role = self._role(found, statement, below)
         if role == "claimed" and self.above and (is_alone or is_an_end) and not statement.link:
-            equation, above = relation(left, right), tuple(self.above)
-            is_new = (
-                remembered(check_consequence, equation, above, self.by.given).verdict == "false"
-            )
-            if is_new and self._completes_a_system(equation, below):
-                role = "supposed" if above[-1] in self.supposed else "late"
+            role = self._role_in_a_system(left, right, below)
         if role != "claimed":
-            self.above.append(relation(left, right))
-            self.supposed.add(self.above[-1])
+            beside = [fact for side in statement.sides for fact in side.given if fact.is_Equality]
+            self.above += [*beside, relation(left, right)]
+            self.supposed[self.above[-1]] = right.line
             if role == "late":
                 return found.undecided(
                     "it does not follow from the lines above. If it is a further condition, "
@@ -174,15 +170,33 @@ class _Walk:
         self.used |= set() if found.is_bad else names_in(found.left.expr, found.right.expr)
         return doubted(found, statement, self.used, self.by.undeclared)
 
-    def _completes_a_system(self, equation: sp.Basic, below: Sequence[Statement]) -> bool:
-        """Whether the next equation needs both this one and those above, as under x + y = 3."""
-        if not below or len(sides := below[0].sides) < 2 or sides[1].sign != "=":
-            return False
-        needs = [(equation,), tuple(self.above), (*self.above, equation)]
-        follows = (
-            remembered(check_consequence, relation(*sides[:2]), x, self.by.given) for x in needs
-        )
-        return all(x.verdict == "false" for x in islice(follows, 2)) and next(follows).holds
+    def _role_in_a_system(self, left: Side, right: Side, below: Sequence[Statement]) -> str:
+        """An equation that does not follow may be a further condition, as under x + y = 3.
+
+        It is supposed if it comes straight after another, and the next new line needs both.
+        """
+        equation, above = relation(left, right), tuple(self.above)
+
+        def follows(claim: sp.Basic, *premises: sp.Basic) -> Outcome:
+            return remembered(check_consequence, claim, premises, self.by.given)
+
+        if follows(equation, *above).verdict != "false":
+            return "claimed"
+        if self.supposed.get(above[-1]) == left.line:
+            return "supposed"
+        role = "supposed" if above[-1] in self.supposed else "late"
+        for one in takewhile(lambda one: [s.sign for s in one.sides[1:2]] == ["="], below):
+            later = relation(*one.sides[:2])
+            if follows(later, *above).verdict != "false":
+                continue
+            if follows(later, equation).verdict != "false":
+                role = "late"
+            elif follows(later, *above, equation).holds:
+                return role
+            else:
+                break
+        letters = names_in(equation) - names_in(*equation.atoms(sp.Idx))
+        return "late" if below and letters - names_in(*above, *self.by.given) else "claimed"
 
     def _consequence(self, equation: sp.Basic, left: Side, right: Side) -> Finding:
         """After a false equation, the next is set against that one alone."""

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import sympy as sp
 
+from .._check import check
+from .._lowering.slopes import slope_of
 from .._parser import Unreadable, Vocabulary
 from .._parser.declarations import Declared, read_declarations, readings
 from .._parser.working import Draft, Side, Statement, draft
@@ -130,7 +132,7 @@ def _settled(drafted: Draft, declared: Declared, judge_for: JudgeFor, most: int 
     """If no way to read the minus signs holds, take the one that gets furthest, or the preview."""
 
     def judged(joined: Collection[int], most: int | None = None) -> Judged:
-        by = judge_for(tuple(declared.given))
+        by = judge_for(_without_known_slopes(tuple(declared.given)))
         by.undeclared = {letter.name for letter in declared.inferred}
         return judge(_statements(drafted, declared, joined), by, most)
 
@@ -147,6 +149,15 @@ def _settled(drafted: Draft, declared: Declared, judge_for: JudgeFor, most: int 
     if not drafted.doubts:
         return judged((), most)
     return judged(best_joined(drafted.page.text, judged, holds, beside, rank)[1], most)
+
+
+@lru_cache(maxsize=8)
+def _without_known_slopes(given: tuple[sp.Rel, ...]) -> tuple[sp.Rel, ...]:
+    """Beside a formula for σ, σ′ = σ(1 − σ) says nothing, and the search cannot solve it."""
+    slopes = [fact for fact in given if fact.is_Equality and slope_of(fact.lhs)[1]]
+    others = [fact for fact in given if fact not in slopes]
+    known = [fact for fact in slopes if check(*fact.args, others).verdict == "proved"]
+    return tuple(fact for fact in given if fact not in known)
 
 
 def _failing(found: Judged) -> int:

@@ -16,9 +16,11 @@ from sympy.core.function import AppliedUndef
 
 from ..._lowering.arrays import Array, MatrixProduct, Ones, Transpose
 from ..._lowering.forms import Form
-from ..._lowering.trees import names_in, rebuilt, rewritten
+from ..._lowering.trees import equal, names_in, rebuilt, rewritten
 from ..errors import Unreadable
-from ..inference.uses import TRANSPOSE
+from ..inference.uses import TRANSPOSE, plain
+from ..spelling import symbol_name
+from ..written import delta
 from . import properties, variables
 from .rows import ELLIPSIS, RELATION
 from .table import SymbolTable
@@ -28,6 +30,7 @@ _SIGNS = {"≤": "<=", r"\le": "<=", r"\leq": "<=", r"\lt": "<", "<=": "<=", "<"
 _SIGNS |= {"≥": ">=", r"\ge": ">=", r"\geq": ">=", r"\gt": ">", ">=": ">=", ">": ">"}
 _SIGNS |= dict.fromkeys(["!=", "≠", r"\ne", r"\neq"], "!=")
 _IN = r"(?:∈|\\in(?![a-zA-Z])|\sin\s)"
+_ENTRY = r"(?:[^,()\[\]]|\([^,()]*\))+?"
 _ENTRYWISE = r"(?:row|element|entry|component)[-\s]?wise"
 
 
@@ -144,6 +147,33 @@ def _rows(table: SymbolTable, names: Substring, row: Substring, columns: object 
     table.columns[name] = bool(columns)
 
 
+def _declare_list(table: SymbolTable, names: Substring, entries: Substring) -> None:
+    *others, last = entries.split(",")[0]
+    if re.search(ELLIPSIS, entries.text):
+        size = re.search(r"(?:_\{?|(?<=[^\W_]))(\w)\}?$", plain(last.text))
+        table.add(names, [table.size(Substring(size[1], last.start)) if size else None])
+    else:
+        table.add(names, [sp.Integer(len(others) + 1)])
+
+
+def _list(table: SymbolTable, names: Substring, entries: Substring) -> Iterator[sp.Rel]:
+    """y = (a, b) is y_k = δ_k1 a + δ_k2 b. The list (x_1, …, x_D) only gives a length."""
+    entry, parts = table.symbols[table.name(names, is_whole=True)[0]], entries.split(",")[0]
+    if re.search(ELLIPSIS, entries.text):
+        own = {symbol_name(part.text).split("_")[0] for part in (parts[0], parts[-1])}
+        if own != {entry.base.name} or parts[0].text[-1] not in "1₁}":
+            advice = "Give its entries, as in x_k = 1/K."
+            raise Unreadable(entries, "It is not clear what is left out of this list.", advice)
+        return
+    values = {n: table.read(part) for n, part in enumerate(parts, start=1)}
+    if any(value != entry.base[(*entry.indices[:-1], n)] for n, value in values.items()):
+        terms = (
+            sp.Mul(delta(entry.indices[-1], sp.Integer(n)), v, evaluate=False)
+            for n, v in values.items()
+        )
+        yield equal(entry, sp.Add(*terms, evaluate=False))
+
+
 def _declare_and_relate(table: SymbolTable, row: Substring, words: Substring) -> None:
     properties.declare(table, row.split(RELATION)[0][0], words)
 
@@ -168,6 +198,17 @@ PHRASES = (
     Phrase(variables.OTHER_DISTRIBUTION, variables.refuse),
     Phrase(variables.SET, variables.declare_set, variables.state_set, ("names",)),
     RANGE,
+    Phrase(
+        r"(?P<names>[ijkl])\s*=\s*(?P<low>1),\s*(?:2,\s*(?:3,\s*(?=4)|(?=3))|(?=2))(?P<high>\d)",
+        SymbolTable.add_range,
+        formulas=(),
+    ),
+    Phrase(
+        rf"""(?P<names>(?:\\\w+\{{\\?\w+\}}|\\?[^\W_]+)(?:_\w|_\{{\w\}})?) \s*=\s* (?:\\left)?[(\[]
+        (?P<entries>{_ENTRY}(?:,{_ENTRY})+?) (?:\\right)?[)\]] (?:{TRANSPOSE.pattern}|[ᵀ'′])?""",
+        _declare_list,
+        _list,
+    ),
     Phrase(
         r"(?P<low>[01])\s*(?:<=|≤|\\leq?)\s*(?P<names>[ijk](?:\s*,\s*[ijkl])*)\s*(?:<=|≤|\\leq?)\s*(?P<high>\w)",
         SymbolTable.add_range,

@@ -50,7 +50,8 @@ def name_sizes(
 def _may_be(sizes: Sizes, ranks: Mapping[str, int], letter: str) -> bool:
     roles = sizes.roles
     reals = {name for name, stated in roles.table.stated.items() if not stated.is_integer}
-    is_taken = letter in {*reals, *sizes.named, *roles.heads.values()}
+    counts = {text[0] for text in roles.texts[:-1] if re.fullmatch(r"[KDnN]\s*=\s*[1-9]\d*", text)}
+    is_taken = letter in {*reals, *sizes.named, *roles.heads.values()} - counts
     is_taken |= any(
         re.search(rf"(?:sum|Σ|∑)[^=]*(?:=\d[^=]*)?=\s*{letter}$", t) for t in roles.texts[:-1]
     )

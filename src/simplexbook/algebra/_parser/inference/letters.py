@@ -50,6 +50,7 @@ class Letters:
     limits    each index, with the upper limits that were typed for it
     labels    the names that stand in a subscript, as y does in q_{y_i}
     mentions  the uses of each name that is neither an index nor a size
+    ends      the sizes that stand as subscripts, as K does in z_K
     joined    the subscripts of each δ
     heads     the name that each given defines, by the given's number
     """
@@ -72,6 +73,7 @@ class Letters:
         self.labels: set[str] = set()
         self.from_zero = {i for i, bounds in table.indices.items() if bounds and bounds[0] == 0}
         self._find_bound_indices()
+        self.ends = self._last_subscripts()
         self._find_free_indices()
         self._find_labels()
         self.sizes = {*table.sizes, *self._letters_in_limits()} - self.limits.keys()
@@ -134,7 +136,10 @@ class Letters:
         for letter in sorted(self.limits.keys() & set("cty")):
             scripts = [u for uses in self.uses[:-1] for u in uses if letter in u.lower.split(",")]
             is_summed = any(self._is_binder(u) and u.lower.startswith("y") for u in self.every)
-            is_label = any(map(is_picked, scripts)) or (scripts and letter == "y" and not is_summed)
+            is_label = any(map(is_picked, scripts)) or bool(
+                scripts and letter == "y" and not is_summed
+            )
+            is_label |= any(_is_in_a_delta(letter, uses) for uses in self.uses[:-1])
             if is_label and not any(map(is_subject, scripts)):
                 self.labels.add(letter)
                 del self.limits[letter]
@@ -157,7 +162,18 @@ class Letters:
         limits += [u.lower for u in self.every if u.stem in ("I", "mathbbI") and len(u.lower) == 1]
         limits += _ONES.findall("\n".join(self.texts))
         named = (use for limit in limits for use in uses_in(limit) if not use.is_word)
-        return {symbol_name(use.stem + f"_{use.lower}" * bool(use.lower)) for use in named}
+        found = {symbol_name(use.stem + f"_{use.lower}" * bool(use.lower)) for use in named}
+        heads = {uses[0].lower for uses in self.uses[:-1] if uses and begins_definition(uses[0])}
+        return (found | self.ends) - (heads & _USUAL_INDICES)
+
+    def _last_subscripts(self) -> set[str]:
+        """Beside x_i, the D of x_D or of x_{D-1} is the length of x."""
+        small = [use for use in self.every if use.stem.islower() and not use.is_word]
+        indexed = {use.stem for use in small if use.lower in _USUAL_INDICES}
+        ends = (
+            re.fullmatch(r"([KDNCM])(?: ?[-−] ?1)?", u.lower) for u in small if u.stem in indexed
+        )
+        return {end[1] for end in ends if end} - {*self.table.stated}
 
     def _subscripts(self, script: str) -> tuple[str, ...]:
         """The subscripts in a script, or none if it is a tag such as `new`, `1` or `θ`."""
@@ -251,7 +267,14 @@ class Letters:
         in_softmax = rf"^{use.stem}\s*=\s*\S*softmax|softmax\}}?\({use.stem}\)"
         is_indexed = any(u.stem == use.stem and self._subscripts(u.lower) for u in self.every)
         is_indexed |= any(re.search(in_softmax, text) for text in self.texts)
+        is_indexed |= use.stem in self.bare and not is_an_array(use) and self._has_numbered_rows()
         return is_indexed or (use.stem in self.table.arrays and not use.is_bold)
+
+    def _has_numbered_rows(self) -> bool:
+        """W_12 beside W is an entry, unless it is used as a block. Then x_1 beside x is one too."""
+        pairs = [u for u in self.every if re.fullmatch(r"[1-9],?[1-9]", u.lower)]
+        pairs = [use for use in pairs if use.stem in self.bare and use.stem[0].isupper()]
+        return bool(pairs) and not any(u.is_bold or u.is_inverted or is_an_array(u) for u in pairs)
 
     def _is_name(self, name: str, found: list[Mention]) -> bool:
         """Whether this is no built-in name, such as e, π, I, or the E of an expectation."""
@@ -321,6 +344,12 @@ class Letters:
 def _is_a_subscript_of_a_bracket(use: Use) -> bool:
     is_inside = re.search(r"[)\]]_(?:\{[a-z, ]{0,3}|[a-z]?)$", use.before)
     return bool(is_inside) and not use.after.lstrip().startswith("=")
+
+
+def _is_in_a_delta(letter: str, uses: list[Use]) -> bool:
+    """Whether this given is the like of t_k = δ_kc, whose left side lacks the letter."""
+    deltas = (use for use in uses[1:] if use.stem == "delta" and letter in use.lower)
+    return any(deltas) and begins_definition(uses[0]) and letter not in uses[0].lower
 
 
 def _is_varied(use: Use) -> bool:

@@ -196,7 +196,8 @@ class Roles(Letters):
         # In a = tanh(z) nothing has a subscript, so it may hold for each entry.
         subjects = [m for m in bare if is_subject(m.use)]
         is_defined = not self.has_matrices and not all(map(self._is_entrywise, subjects))
-        return is_defined or name in ("N", "n")
+        is_a_value = any(self.heads.get(m.formula) == name and m not in subjects for m in bare)
+        return is_defined or name in ("N", "n") or (is_a_value and not self.has_matrices)
 
     def _is_entrywise(self, subject: Mention) -> bool:
         """Whether this given has no subscripts, and holds another name that has them elsewhere."""

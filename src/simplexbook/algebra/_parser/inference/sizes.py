@@ -99,6 +99,8 @@ class Sizes:
         if subscript in self.roles.limits:
             self.letters.setdefault((name, axis), []).append(subscript)
             self.shapes.unify(self.of_axis(name, axis), self.of_index(subscript))
+        if subscript[:1] in self.roles.ends:
+            self.shapes.unify(self.of_axis(name, axis), self.named[subscript[0]])
         for label in (use.stem for use in uses_in(subscript) if use.stem in self.roles.labels):
             self.shapes.unify(self.of_axis(name, axis), self.label_range(label)[1])
 

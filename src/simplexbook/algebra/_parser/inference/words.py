@@ -15,7 +15,7 @@ _WORDS_OF_TWO = {
 }
 _DEFINED_WORD = re.compile(
     r"""(?:\\(?:mathrm|text|operatorname)\{)?([a-zA-Z]{2,20})\}?
-    (?:_\w+|_\{[^{}]*\})?(?:\([^()]*\))?\s*(?::?=|[<>≤≥≜≡]|\\(?:[lg]eq?|triangleq|equiv))""",
+    (?:\d|_\w+|_\{[^{}]*\})?(?:\([^()]*\))?\s*(?::?=|[<>≤≥≜≡]|\\(?:[lg]eq?|triangleq|equiv))""",
     re.VERBOSE,
 )
 # With a sign on each side, a word in upright type is no operator, tag or unit.
@@ -42,7 +42,7 @@ def defined_words(texts: Sequence[str], stated: Collection[str]) -> set[str]:
         if head and head[1] not in ("exp", "log", "ln", "sqrt", "sum", "prod", "abs", "diff"):
             uses = [use for other in texts for use in uses_in(other)]
             others = {use.stem for use in uses if use.word != head[1]} | {*stated}
-            is_call = head[1].lower() in OF_ARRAYS | {"var", "cov", "max", "min"}
+            is_call = head[1].lower() in {*OF_ARRAYS, "var", "cov", "max", "min"} - {"lse"}
             found |= set() if is_call or set(head[1]) <= others else {head[1]}
     return found
 

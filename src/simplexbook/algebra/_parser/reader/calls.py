@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import sympy as sp
-from sympy.core.function import UndefinedFunction
+from sympy.core.function import AppliedUndef, UndefinedFunction
 
 from .. import written
 from ..errors import Unreadable, between
@@ -43,6 +43,9 @@ def is_call(reader: "Reader", head: Factor, run: "FactorQueue") -> bool:
         return False
     if bracket.items[0].name or is_array:
         return bool(bracket.items[0].name)
+    is_a_value = isinstance(vocabulary.definitions.get(vocabulary.scalars.get(name)), AppliedUndef)
+    if name == "sigma" and is_a_value and reader.typed(head.token) not in reader.typed(bracket):
+        return True
     message = f"{name} is both a number and a function here, so this could be a product."
     advice = f"Write {name}*(…) for a product, or {name}[…] for the function."
     if bracket.value == "(":
@@ -138,7 +141,7 @@ def _primed(reader: "Reader", head: Factor, arguments: list[sp.Expr], order: int
     # With f(x) = a x², the prime of f'(a) does not vary the a in the definition.
     fixed = reader.vocabulary.held_fixed(reader.vocabulary.functions.get(head.value))
     is_a_variable = isinstance(point, sp.Symbol | sp.Indexed)
-    is_free = is_a_variable and getattr(point, "base", point).name not in fixed
+    is_free = is_a_variable and not fixed & reader.vocabulary.names_under(point)
     variable = point if is_free else sp.Dummy("xi", real=True)
     slope = written.derivative(_apply(reader, head, [variable]), [(variable, order)])
     return slope if variable is point else written.evaluated_at(slope, {variable: point})

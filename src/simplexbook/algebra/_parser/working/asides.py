@@ -33,6 +33,7 @@ _ENGLISH = re.compile(
     r"|alpha|beta|gamma|delta|theta|lambda|omega|kappa|eps|zeta|frac|binom|digamma|lgamma)"
     r"(?=[a-z]*[aeiou])[a-z]{4,}|AM[-–]GM"
 )
+_LIMITS = r"\w+ ?(?:=.*(?:\.\.|…|dots|\bto\b|[,:])|in )"
 _PROSE = re.compile(r"[^\W\d_]{2}[^()^_*/+]*|a [a-z]{3}.*")
 
 
@@ -78,9 +79,7 @@ def _condition(words: str, kind: str | None) -> str:
     """What follows `for`, `if` or `where`, or an inequality that stands apart: `\\quad (x > 0)`."""
     if start := _IF.match(words):
         rest = words[start.end() :]
-        is_a_limit = (
-            kind == "clause" and start["word"] == "for" and re.match(r"\w+ ?(?:=|in )", rest)
-        )
+        is_a_limit = kind == "clause" and start["word"] == "for" and re.match(_LIMITS, rest)
         return "" if is_a_limit or "otherwise" in rest else rest
     is_apart = kind == "typeset" and not re.match(ANY_SIGN, words) and "cases" not in words
     outside = re.sub(r"(?:[Σ∑Π∏]|sum|prod)_\w+=", "", masked(words))

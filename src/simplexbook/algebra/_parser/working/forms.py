@@ -30,7 +30,7 @@ _PHRASE = re.compile(r"[a-zA-Z]{3,}(?: [a-zA-Z]{3,})+")
 _TAG = re.compile(r"(?:\^(?:2|\{2\}|\{?(?:\\[a-z]+[ {])?(?!T)[a-zA-Z]{2,}\}*))?\s*")
 _BAR = re.compile(r"[|‖∥∣]+|mid|Vert|parallel")
 
-_OPERATORS = {*BUILTINS, *BINDERS, *OF_ARRAYS, *NOTATIONS} - {"Sigma", "Pi", "gamma", "psi"}
+_OPERATORS = {*BUILTINS, *BINDERS, *OF_ARRAYS, *NOTATIONS} - {"lse", "Sigma", "Pi", "gamma", "psi"}
 _OPERATORS |= {"e", "E", "I", "mathbbE", "mathbbV", "mathbbI", "Var", "var", "Cov", "cov", "Tr"}
 _OPERATORS |= {"relu", "ReLU", "binom", "cases", "argmax", "argmin", "inf", "infty"}
 # These letters and words compute something only if they have arguments.

@@ -37,6 +37,9 @@ _LAST = re.compile(
 _ASSIGNS = (":=", "←", r"\leftarrow", r"\gets")
 _UPDATE = re.compile(r"(?P<head>[^\W\d_]+)[_^]\(?(?:[a-z]|tau)\+1\)?")
 _MOMENT = re.compile(r"(?<![a-zA-Z])(?:E|[Vv]ar|[Cc]ov)\}?\s*[\[(]")
+_SIDE = re.compile(r"(?:(?!\\\\)[^=\n])+")
+_UNDER_NABLA = re.compile(r"(?:∇|\\nabla)\s*$")
+_LONE_LETTER = r"(?<![a-zA-Z\\])({})(?![a-zA-Z])"
 _EVENT = re.compile(r"(?:p|P|Pr|Prob|mathbbP)\W.*")
 
 
@@ -77,7 +80,7 @@ def updates(page: Page, given: str) -> Iterator[tuple[Span, str]]:
         spelled = symbol_name(page.formulas[slice(*match.span("name"))])
         is_assigned = match["sign"] in _ASSIGNS and spelled.isalpha()
         head = update["head"] if (update := _UPDATE.fullmatch(spelled)) else spelled * is_assigned
-        if head and not _NEW_ROW.search(outline, match.end()):
+        if len(_letters(head)) == 1 and not _NEW_ROW.search(outline, match.end()):
             facts = read_declarations(given, page.formulas).given
             defined = names_in(*(fact.lhs for fact in facts if fact.rel_op == "=="))
             if not defined & {head, spelled}:
@@ -138,12 +141,12 @@ def is_new(name: Name, page: Page, given: str) -> bool:
     typed = plain(page.formulas[start:end])
     if without_probabilities(typed, unknown_probabilities(given, so_far)).strip() == "2":
         return False
-    if not name.head:
+    if not name.head or is_overloaded(page.formulas[start:end], f"{given}\n{page.text}"):
         again = repeats(page.formulas[start:end], page, end)
         return all(place.start >= name.end for place in again)
     known = Vocabulary(read_declarations(given, so_far).symbols)
     own = symbol_name(re.sub(r"(?<=[^\W\d_])(?=\d)", "_", typed.split("(")[0]))
-    if re.fullmatch(rf"{re.escape(name.head)}_\d", own):  # R_0 is new beside R_1
+    if re.fullmatch(rf"{re.escape(name.head)}_\w", own):  # R_0 is new beside R_1
         return not {name.head, own} & known.names
     names, letters = known.names | known.stems, _letters(name.head)
     *factors, last = re.split(
@@ -164,9 +167,9 @@ def _letters(head: str) -> list[str]:
     return [head] if is_one else list(head)
 
 
-def is_used(name: Name, page: Page) -> bool:
-    """Whether a later line may hold the name's letter."""
-    later = re.sub(r"\\(?:left|right|frac|partial)|log|exp|sum|ln", " ", page.formulas[name.end :])
+def is_used(name: Name, later: str) -> bool:
+    """Whether the `later` lines may hold the name's letter."""
+    later = re.sub(r"\\(?:left|right|frac|partial)|log|exp|sum|ln", " ", later)
     stem = re.sub(
         r"^math[a-z]+(?=[A-Z])|(?<=.)(?:hat|bar|tilde)$", "", re.split(r"[_^*]", name.head)[0]
     )
@@ -176,10 +179,9 @@ def is_used(name: Name, page: Page) -> bool:
 def is_built_on(name: Name, page: Page, given: str) -> bool:
     """Whether a later line differentiates this derivative again, or uses it in the chain rule."""
     own = derivative(page.formulas[slice(*name.place)])
-    later = (other for other in first_sides(page) if other.place.start >= name.end)
-    orders = [
-        derivative(page.formulas[slice(*n.place)]).order for n in later if n.head == name.head
-    ]
+    places = _SIDE.finditer(page.outline(), name.end)
+    later = (page.formulas[slice(*place.span())].strip(" &") for place in places)
+    orders = [derivative(side).order for side in later if (form_of(side) or [""])[0] == name.head]
     defined = {
         symbol_name(left).split("_")[0]
         for left in re.findall(r"(?:^|[;\n])\s*([^=;\n∂/]+)=", f"{given}\n{page.formulas}")
@@ -197,6 +199,11 @@ def repeats(typed: str, page: Page, start: int = 0) -> list[Span]:
     places = {Span(*match.span()) for match in (*same, *calls)}
     places |= {name.place for name in first_sides(page) if name.place.start >= start}
     found = sorted(place for place in places if _key(page.formulas[slice(*place)]) == _key(typed))
+    found = [
+        place
+        for place in found
+        if not _UNDER_NABLA.search(page.formulas, 0, place.start) or not is_a_derivative(typed)
+    ]
     found = sorted({*found, *_without_arguments(typed, page, start)})
     return [place for n, place in enumerate(found) if not n or place.start >= found[n - 1].end]
 
@@ -233,15 +240,45 @@ def given_names(given: str, working: str) -> Iterator[tuple[str, str, str]]:
     for row in re.finditer(r"[^;\n]+", masked(given)):
         page = read_page(given[slice(*row.span())])
         name = next(first_sides(page), None)
-        if not name or name.head:
+        if not name:
+            continue
+        typed, value = page.formulas[slice(*name.place)], value_of(name, page)
+        if name.head and not is_overloaded(typed, f"{given}\n{working}"):
             continue
         if _is_event(name, page) and (_MOMENT.search(plain(working)) or _holds(given, "", OneOf)):
             continue
-        typed, value = page.formulas[slice(*name.place)], value_of(name, page)
         rest = overwritten(given, Span(*row.span()))
         rest = written_out(rest, repeats(typed, Page(rest, rest)), value)
-        if is_new(name, page, rest):
+        if name.head or is_new(name, page, rest):
             yield typed, value, rest
+
+
+def is_overloaded(typed: str, text: str) -> bool:
+    """Whether this is the like of H(p, q), in a text that also defines H(p)."""
+    stem, _, arguments = typed.partition("(")
+    single = rf"(?:^|[;\n])[\s$&]*{_spaced(stem)}\([^,()]+\)[\s&]*="
+    return "," in arguments and bool(re.search(single, text))
+
+
+def with_cases(text: str, typed: str, value: str) -> str:
+    """Write out `P(y = 1 | x)` as a case of `P(y = k | x)`, and `KL(q‖p)` of `KL(p‖q)`."""
+    stem, bracket, arguments = typed.partition("(")
+    is_a_law = _EVENT.fullmatch(symbol_name(typed))
+    pattern = r"=\s*([ijklc])(?![a-zA-Z])" if is_a_law else _LONE_LETTER.format("[a-zA-Z]")
+    parts = re.split(pattern, arguments)
+    letters, bound = parts[1::2], re.findall(r"(?:sum|prod|[Σ∑Π∏])_\{?(\w)", value)
+    lone = re.compile(_LONE_LETTER.format("|".join(letters)))
+    uses = [use for use in uses_in(plain(value)) if use.stem in letters]
+    if not letters or {*letters} & {*bound} or any(len(use.word) > 1 for use in uses):
+        return text
+    slot = r" *= *([\djklcK]) *" if is_a_law else " *([a-zA-Z]) *"
+    case = rf"(?<![a-zA-Z]){_spaced(stem + bracket)} *" + slot.join(map(_spaced, parts[::2]))
+
+    def instance(found: re.Match) -> str:
+        passed = dict(zip(letters, found.groups(), strict=True))
+        return f"({lone.sub(lambda letter: passed[letter[1]], value)})"
+
+    return re.sub(case, instance, text)
 
 
 def written_out(text: str, places: Sequence[Span], value: str) -> str:

@@ -20,14 +20,16 @@ from .names import (
     given_names,
     is_built_on,
     is_new,
+    is_overloaded,
     is_used,
     repeats,
     updates,
     value_of,
+    with_cases,
     written_out,
 )
 from .page import SIGN, Link, Page
-from .words import read_page, with_commas, with_usual_transposes
+from .words import read_page, with_commas, with_stars_raised, with_usual_transposes
 
 _MOST_SIDES = 40
 _EITHER_SIGN = re.compile(
@@ -175,7 +177,7 @@ def _too_long(place: Span | Token) -> Unreadable:
 
 def draft(text: str, given: str = "") -> Draft:
     """Take the words and names off a working. A name that a later line uses joins the givens."""
-    text, given = map(with_commas, with_usual_transposes(text, given))
+    text, given = map(with_commas, with_stars_raised(*with_usual_transposes(text, given)))
     page, _, names = unnamed(text)
     text, defined = page.text, given
     for place, words in list(page.conditions.items()):
@@ -185,19 +187,26 @@ def draft(text: str, given: str = "") -> Draft:
         page.reasons[last.value.start] = f"called {page.formulas[slice(*last.place)]}"
         page.write(last.value.start, last.place.end)
     for typed, value, others in given_names(given, page.formulas):
-        return draft(written_out(text, repeats(typed, page), value), others)
+        return draft(
+            with_cases(written_out(text, repeats(typed, page), value), typed, value), others
+        )
     slopes, unused = "", False
     for name in first_sides(page):
         typed, value = page.formulas[slice(*name.place)], value_of(name, page)
         if not is_new(name, page, defined + slopes * bool(derivative(typed).order)):
             continue
-        if not name.is_formula and (places := repeats(typed, page, name.end)):
-            return draft(written_out(text, places, value), given)
+        if not name.is_formula or is_overloaded(typed, f"{given}\n{text}"):
+            below = written_out(text, repeats(typed, page, name.end), value)[name.end :]
+            is_a_call = not (name.head and (derivative(typed).order or not name.is_formula))
+            below = with_cases(below, typed, value) if is_a_call else below
+            if below != text[name.end :]:
+                return draft(text[: name.end] + below, given)
+            name = name._replace(is_formula=False, head=name.head * (not name.is_formula))
         if is_built_on(name, page, given):
             slopes += f"\n{typed} = {value}"
         elif unused and (is_a_derivative(typed) or name.head in ("grad", "gradient")):
             continue  # under `loss = …`, the L of dL/dw is likely that loss
-        elif name.head and is_used(name, page):
+        elif name.head and is_used(name, page.formulas[name.end :] + slopes):
             if not (name.is_formula or is_a_derivative(typed) or "'" in typed):
                 continue
             defined += f"\n{typed} = {value}" * name.is_formula

@@ -47,6 +47,8 @@ _VECTOR_TIMES = re.compile(
     rf"\^(?:t|\{{t\}})\s*\(?{_BOLD}"
 )
 _OTHER_T = re.compile(r"(?<![a-zA-Z\\])t(?![a-z])|\^\{?T|\\top|\\intercal|ᵀ")
+_STARRED = re.compile(r"(?<![a-zA-Z])([^\W\d_])\*\s*[=+)]")
+_LAST_COLON = re.compile(r"(?m)(?<=[\w)}\]$]):(?=[ \t]*\n)")
 _PARAMETERS = re.compile(
     r"(?:(?<![a-zA-Z])(?![pPIN])[^\W\d_]|\\ell|\\mathcal\{L\})(?:_\w)?\([^()=\n]*;[^()=\n]*\)"
 )
@@ -60,6 +62,14 @@ def with_usual_transposes(*texts: str) -> tuple[str, ...]:
     return tuple(_SMALL_T.sub(r"\1T", text) for text in texts)
 
 
+def with_stars_raised(*texts: str) -> tuple[str, ...]:
+    """`w*` is w^*, if it stands before =, + or a closing bracket anywhere in the texts."""
+    for letter in set(_STARRED.findall("\n".join(texts))):
+        starred = rf"(?<![a-zA-Z]){letter}\*(?![*\w(])"
+        texts = tuple(re.sub(starred, f"{letter}^*", text) for text in texts)
+    return texts
+
+
 def with_commas(text: str) -> str:
     """`L(w; x)` is `L(w, x)`. A probability or an information keeps its semicolon."""
     return _PARAMETERS.sub(lambda call: re.sub(r"(?<!\\);", ",", call[0]), text)
@@ -68,7 +78,7 @@ def with_commas(text: str) -> str:
 def read_page(text: str) -> Page:
     page = Page(text, text)
     marks = (_comments, _words_over_signs, _arrows, _numbers)
-    for take in (*marks, _wheres, _leading_words, take_asides, _commas):
+    for take in (*marks, _wheres, _leading_words, take_asides, _commas, _colons):
         take(page)
     for match in SIGN.finditer(page.outline()):
         sign = next(sign for sign, typed in SIGNS.items() if re.fullmatch(typed, match[0]))
@@ -128,6 +138,12 @@ def _commas(page: Page) -> None:
     """Begin a row between two equations on one line."""
     for match in _BETWEEN_EQUATIONS.finditer(page.outline()):
         page.write(match.start("words"), match.end(), "\n")
+
+
+def _colons(page: Page) -> None:
+    """A colon at the end of a line leads to the next, as in `Setting ∂ℓ/∂v = 0:`."""
+    for match in _LAST_COLON.finditer(page.formulas):
+        page.write(*match.span())
 
 
 def _leading_words(page: Page) -> None:

@@ -1,0 +1,132 @@
+"""A general given used at a particular place, and lines that rest on the lines above them."""
+
+import pytest
+
+from simplexbook.exercises import check_working
+from simplexbook.exercises._feedback.own_working import checked
+
+SOFTMAX = "p_k = exp(z_k)/sum_j exp(z_j)"
+SIGMOID = "σ(z) = 1/(1 + exp(-z))"
+LOGISTIC = "y = σ(Φ w); R = diag(y ⊙ (1 - y))"
+KL = "KL(p||q) = sum_k p_k log(p_k/q_k)"
+
+# Each row: the givens, a working with a gap, what is right in the gap, and what is wrong.
+NUMBERED_ENTRIES = [
+    (SOFTMAX, "p_1/p_2 = exp(□)", "z_1 - z_2", "z_2 - z_1"),
+    ("p = softmax(z)", "p_1/p_3 = exp(□)", "z_1 - z_3", "z_1 + z_3"),
+    ("z_k = w_k^T x", "z_1 - z_2 = (□)^T x", "w_1 - w_2", "w_1 + w_2"),
+    ("a_k = 2 z_k", "a_K - a_{K-1} = □(z_K - z_{K-1})", "2", "3"),
+    ("z = W x", "∂z_2/∂W_{23} = □", "x_3", "x_2"),
+    (f"{SOFTMAX}; K = 3; z_1 = z_2 = z_3 = c", "p_1 = □", "1/3", "1/2"),
+    (f"{SOFTMAX}; k = 1, 2, 3; z_1 = z_2 = z_3 = c", "p_1 = □", "1/3", "1/4"),
+    ("a_i(x) = log(x_i/x_D); c > 0", "a_1(c x) = □", "a_1(x)", "c a_1(x)"),
+    ("z_i = sum_{j=1}^i x_j - i x_{i+1}", "z_2 = x_1 + x_2 - □ x_3", "2", "3"),
+    (f"{SOFTMAX}; L = -log(p_c)", "-log(p_c) = □ + log(sum_j exp(z_j))", "-z_c", "z_c"),
+    ("t_k = δ_{kc}; L = sum_k t_k a_k", "L = □", "a_c", "2 a_c"),
+]
+LISTED_VECTORS = [
+    (f"{SOFTMAX}; z = (0, ln 2, ln 3)", "p_2 = □", "1/3", "1/2"),
+    ("y = [0, 1, 0]; L = -sum_k y_k log q_k", "L = -log □", "q_2", "q_1"),
+    ("J = diag(p) - p p^T; p = (p_1, p_2)^T", "J_{12} = □", "-p_1 p_2", "p_1 p_2"),
+    ("x = (x_1, …, x_D)^T", "x^T x = sum_{j=1}^D □", "x_j^2", "x_j"),
+    ("p = (q, 1 - q)", "p^T p = □", "q^2 + (1 - q)^2", "1"),
+]
+POINTS = [
+    ("f(x) = a x^2", "f'(a) = □ a^2", "2", "3"),
+    ("f(t) = m ln t; s = m/N; N > 0; m > 0", "f'(s) = □", "N", "m"),
+    ("J(w) = sum_{i=1}^n log(1 + exp(-y_i w^T x_i))", "J(0) = □ log 2", "n", "2"),
+    ("f(w) = w^2 - 2 b w; w* = b", "f(w*) = □", "-b^2", "b^2"),
+    (f"{SIGMOID}; σ'(z) = σ(z)(1 - σ(z))", "σ'(0) = □", "1/4", "1/2"),
+    ("t = (y + 1)/2; g = q - t", "g = □  for y = 1", "q - 1", "q"),
+    ("P(Y=k|x) = exp(z_k)/sum_j exp(z_j)", "P(Y=1|x) = exp(□)/sum_j exp(z_j)", "z_1", "z_2"),
+    (KL, "KL(q||p) = sum_k □", "q_k log(q_k/p_k)", "p_k log(p_k/q_k)"),
+]
+GIVEN_SLOPES = [
+    ("∂L/∂w = w^2 x", "∂²L/∂w² = □", "2 w x", "w x"),
+    ("f'(x) = x^2", "f''(x) = □", "2x", "3x"),
+    (f"∇_w E = Φ^T (y - t); {LOGISTIC}", "∇²_w E = Φ^T □ Φ", "R", "R R"),
+    ("∂y_k/∂a_j = y_k (δ_{kj} - y_j)", "∂y_2/∂a_2 = y_2 □ y_2^2", "-", "+"),
+    ("∂L/∂w_j = sum_i x_ij sum_l x_il w_l", "∂²L/∂w_k∂w_j = sum_i □", "x_ij x_ik", "x_ij^2"),
+    ("", "∂L/∂w = w^2 x\n∂²L/∂w² = □ = 2 x w", "2 w x", "w x"),
+    ("", "∇f(x) = A^T A x + b\n∇²f(x) = □", "A^T A", "2 A^T A"),
+    ("", "∂L/∂z = p - y\nz = w x\n∂L/∂w = (p - y) □", "x", "w"),
+    (LOGISTIC, "∇E(w) = Φ^T (y - t)\nH = ∇∇E(w) = Φ^T □ Φ", "R", "R R"),
+]
+NAMES = [
+    ("", f"{KL}\n∂KL/∂q_k = □", "-p_k/q_k", "p_k/q_k"),
+    ("p_k > 0; q_k > 0", f"{KL}\n-KL(p||q) = sum_k p_k log(□)", "q_k/p_k", "p_k/q_k"),
+    ("", "p(y|x) = σ(w x)\n∂ log p/∂w = □ x", "σ(-w x)", "σ(w x)"),
+    ("", "L(w; x) = (w x)^2\n∂L/∂w = □ x^2", "2 w", "w"),
+    ("", "R_1 = c (1 - p)\nR_0 = d p\nR_1 - R_0 = c - (□) p", "c + d", "c - d"),
+    ("", "odds0 = exp(a)\nodds1 = exp(a + b)\nodds1/odds0 = □", "exp(b)", "b"),
+    ("", "H(p) = -sum_k p_k a_k\nH(p,q) = sum_k p_k q_k\nH(p,q) - H(p) = sum_k p_k (□)",
+     "q_k + a_k", "q_k - a_k"),
+    ("", "E_D(w) = w^T w\n∂E_D/∂w = □", "2 w", "w"),
+    ("", "RSS(λ) = β^T β + λ β^T β\n∂RSS/∂β = □ β", "2 (1 + λ)", "(1 + λ)"),
+    ("", "dσ/da = σ(a) □", "σ(-a)", "σ(a)"),
+    (r"a = 2\varepsilon \varphi", r"a^2 = □ \varepsilon^2 \varphi^2", "4", "2"),
+    ("J = diag(p) - p p^T; p = softmax(z)", r"\mathbf{J}\mathbf{1} = □", "0", "p"),
+]  # fmt: skip
+TWO_VALUES = [
+    ("x ∈ {0, 1}; E[x] = θ", "Var(x) = □", "θ (1 - θ)", "θ"),
+    ("P(Y = 1) = p; P(Y = -1) = 1 - p", "E[Y] = □", "2p - 1", "p"),
+]
+
+
+def verdict(working, given):
+    return checked(working, given).found.verdict
+
+
+@pytest.mark.parametrize(
+    ("given", "working", "right", "wrong"),
+    [*NUMBERED_ENTRIES, *LISTED_VECTORS, *POINTS, *GIVEN_SLOPES, *NAMES, *TWO_VALUES],
+)
+def test_a_special_case_is_right_and_its_twin_is_wrong(given, working, right, wrong):
+    assert verdict(working.replace("□", right), given) == "right"
+    assert verdict(working.replace("□", wrong), given) == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("given", "working"),
+    [
+        ("odds(x) = exp(a + b x)", "odds(x) = exp(-a - b x)\nodds(x + 1)/odds(x) = exp(-b)"),
+        ("q = (1 - r) p + r (1 - p)", "q = p - r p + r\np = (q - r)/(1 - r)"),
+        ("", "r = s p + c (1 - p)\nr - c = p (s + c)\np = (r - c)/(s + c)"),
+        ("a f + b = s; a g + b = t; f != g", "a (f - g) = t - s\na = (t - s)/(f - g)"),
+        ("x = u - λ w; w x + b = 0", "w u + λ w^2 + b = 0\nλ = -(w u + b)/w^2"),
+    ],
+)
+def test_a_slip_in_rearranging_a_given_is_not_supposed(given, working):
+    assert verdict(working, given) == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("given", "working"),
+    [
+        ("", "a - b = 0\n3a - b = 1\nb = a\n2a = 1"),
+        ("m > 0; n > 0", "m/p = λ and n/q = λ\np + q = 1\nλ = m + n"),
+        ("", "f_1(x) = a x\nf_2(x) = b\nf_1(x) - f_2(x) = a x - b = 0\nx = b/a"),
+        ("y ∈ {-1, 1}", "w_{t+1} = w_t + y x\ny w_{t+1} = y w_t + x"),
+        ("", "ℓ = log v - v\nSetting ∂ℓ/∂v = 0:\nv = 1"),
+    ],
+)
+def test_conditions_that_are_solved_together_are_right(given, working):
+    assert verdict(working, given) == "right"
+
+
+@pytest.mark.parametrize(
+    ("given", "working", "advice"),
+    [
+        ("S = sum_k p_k; p_1 = 1/2; p_2 = 1/2", "S = 1", "K = 2"),
+        ("∂L/∂w = 0", "∂²L/∂w² = 0", "one point"),
+        ("f(x) = a^T x", "∇f(a) = a", "at this point"),
+        ("m_n = sum_{i=1}^n y_i", "m_{n+1} = m_n + y_{n+1}", "every subscript"),
+        ("∂J/∂θ_j = h x_j; x_0 = 1", "∂J/∂θ_0 = h", "j = 0..D"),
+        ("p + q = 1", "p = q\np = 1/2", "solve"),
+        ("", "loss = (w - y)^2\ndL/dw = w - y = -(y - w)", "L"),
+    ],
+)
+def test_what_could_be_meant_in_two_ways_gets_no_verdict(given, working, advice):
+    mark = check_working(working, given)
+    assert mark.verdict == "unread"
+    assert advice in str(mark)
