@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import scipy.linalg
 import statsmodels.api as sm
-from fit import AMOUNT, SHARE, drawn, loss
+from fit import AMOUNT, SHARE, drawn, log_loss
 from peers import numpy_softmax
 from sklearn.base import clone
 from sklearn.gaussian_process import GaussianProcessClassifier, GaussianProcessRegressor
@@ -147,7 +147,7 @@ class Logistic(Contest):
 
     def loss_of(self, model):
         X, labels = self.arrays
-        return loss(X.astype(float), labels, 1, model.intercept_, model.coef_.astype(float))
+        return log_loss(X, labels, 1, model.intercept_, model.coef_)
 
     def tuned(self, solver, target):
         for tolerance in TOLERANCES:
@@ -195,7 +195,8 @@ class LeastSquares(Contest):
         return models.ILRClassifier()
 
     def rivals(self):
-        return {"RidgeClassifier": RidgeClassifier(alpha=1e-6, solver="cholesky")}
+        solvers = ["cholesky", "lsqr", "sparse_cg"]
+        return {solver: RidgeClassifier(alpha=1e-6, solver=solver) for solver in solvers}
 
     def agree(self, ours, theirs):
         return same_winners(ours, theirs)
