@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit, softmax
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from simplexbook.models import LogisticClassifier
@@ -101,3 +102,20 @@ def test_a_penalised_fit_makes_no_float64_copy_of_many_columns():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < X.nbytes
+
+
+def test_a_wide_table_in_huge_units_reaches_the_minimum():
+    X, y = problem(VERY_WIDE, 3)
+    model = LogisticClassifier().fit(1e4 * X, y)
+    residuals = np.eye(3)[y] - model.predict_proba(1e4 * X)
+    assert_allclose(residuals.T @ (1e4 * X), model.coef_, 0, 1e-4 * np.abs(model.coef_).max())
+
+
+def test_without_a_penalty_a_wide_table_is_separated_whatever_its_units():
+    X, y = problem(VERY_WIDE, 3)
+    X[:, 7], units = 0.1, np.logspace(-100, 100, X.shape[1])
+    with pytest.warns(ConvergenceWarning, match="are separable"):
+        plain, scaled = (LogisticClassifier(alpha=0).fit(x, y) for x in (X, X * units))
+    assert plain.score(X, y) == 1
+    assert_array_equal(plain.coef_[:, 7], 0)
+    assert_allclose(scaled.coef_ * units, plain.coef_, atol=1e-6)

@@ -20,8 +20,8 @@ Order of calls:
          otherwise              quasi_newton.lbfgs, then newton.newton_cg, with `preconditioners`
     4. separation.is_separable  called by `fit` if there is no penalty: does a minimum exist?
 
-A dense X gets the first of these designs that is accurate for it. The first two need a penalty that
-bounds the condition number, which makes the design `well_posed`.
+A dense X gets the first of these designs that is accurate for it. `_implicit` needs a penalty that
+bounds the condition number, which makes a design `well_posed`.
 
     _row_space    few rows and more columns: the rows' coordinates in their own span
     _implicit     many columns: a float32 copy, with no Gram matrix unless progress is slow

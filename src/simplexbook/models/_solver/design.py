@@ -145,23 +145,34 @@ def _row_space(X: Floats, weights: Floats | None, alpha: float, num_logits: int)
     """The design for a wide X, whose penalised optimum lies in the span of its rows.
 
     Let R hold each row minus the first. With R Rᵀ = L Lᵀ, the rows of L are those of R in the
-    orthonormal basis L⁻¹ R. Returns None if the fit is not well posed, or if some row lies too near
-    the span of the others for R Rᵀ to resolve, and is not in it.
+    orthonormal basis L⁻¹ R. Without a penalty, R's columns are scaled first, so that their units do
+    not choose among the fits. Returns None if R Rᵀ is too inaccurate for some row that lies near
+    the span of the others.
     """
     n, d = X.shape
     # Each is a model whose logit is 0 at the first row: the intercept −r·X[0], and the slopes r.
     models = np.zeros((n, 1 + d))
-    rows = np.subtract(X[1:], X[0], out=models[1:, 1:], dtype=np.float64)
-    if not _is_well_posed(squares := np.einsum("ij,ij->i", rows, rows), np.zeros(1), n, alpha):
+    rows, units = np.subtract(X[1:], X[0], out=models[1:, 1:], dtype=np.float64), np.ones(d)
+    if not alpha:
+        rows /= (units := np.where(rows.any(axis=0), np.ptp(X, axis=0), 1.0))
+    products = rows @ rows.T
+    if not 1e-24 < (largest := products.diagonal().max()) < 1e24:
         return None
-    factor, order, rank, _ = lapack.dpstrf(rows @ rows.T, lower=True)
+    factor, order, rank, _ = lapack.dpstrf(products, lower=True)
     factor = np.tril(factor[:, :rank])
     coordinates, to_multiples = np.zeros((n, rank)), np.eye(1 + rank, n)
     coordinates[order], to_multiples[1:] = factor, 0
     to_multiples[1:, order[:rank]] = lapack.dtrtri(factor[:rank], lower=True)[0]
-    missed = factor[rank:] @ to_multiples[1:, 1:] @ rows - rows[order[rank:] - 1]
-    if np.vdot(missed, missed) > IN_SPAN**2 * squares.max():
+    if _is_well_posed(products.diagonal(), np.zeros(1), n, alpha):
+        missed = factor[rank:] @ to_multiples[1:, 1:] @ rows - rows[order[rank:] - 1]
+        accurate = np.vdot(missed, missed) <= IN_SPAN**2 * largest
+    else:
+        rounding = 2 * np.finfo(X.dtype).eps * np.linalg.norm(X[0] / units)
+        accurate = rank == n - 1 and factor[-1, -1] ** 2 > MIN_UNEXPLAINED * largest + rounding**2
+    if not accurate:
         return None
+    if not alpha:
+        rows /= units
     models[:, 0] = np.append(1, -(rows @ X[0].astype(np.float64)))
     reduced = design_of(coordinates, weights, alpha, num_logits)
     first, second, third = map(aslinearoperator, (reduced.to_model, to_multiples, models))
