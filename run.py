@@ -96,8 +96,9 @@ def prepare_environment() -> None:
     if not succeeds("import pip.__main__"):
         run(PYTHON, "-m", "ensurepip", "--default-pip")
     uv = next(pin for pin in pins_for("dev") if pin.startswith("uv=="))
-    options = ["--quiet", "--disable-pip-version-check", "--no-input", "--no-user"]
-    run(PYTHON, "-m", "pip", "install", *options, "--only-binary=:all:", uv)
+    if not any(VENV.glob(f"[Ll]ib/**/{uv.replace('==', '-')}.dist-info")):
+        options = ["--quiet", "--disable-pip-version-check", "--no-input", "--no-user"]
+        run(PYTHON, "-m", "pip", "install", *options, "--only-binary=:all:", uv)
 
 
 def install(extra: str) -> None:
