@@ -68,9 +68,8 @@ class Space:
         nodes = sp.preorder_traversal(sides)
         as_read = tuple(n.func if n.args else n.name if n.is_Dummy else n for n in nodes)
         written = tuple(fact.written for fact in claim.facts)
-        return _token(
-            written, as_read, tuple(claim.sizes), frozenset(claim.labels), type(self.evaluator)
-        )
+        kind = type(self.evaluator)
+        return _token((written, as_read, tuple(claim.sizes), frozenset(claim.labels), kind))
 
 
 class TrialSample:
@@ -254,7 +253,7 @@ class TrialSample:
 
 
 @lru_cache(maxsize=256)
-def _token(*parts: Hashable) -> object:
+def _token(parts: Hashable) -> object:
     """One object for equal `parts`, which is quicker to hash than they are."""
     return object()
 
