@@ -41,7 +41,7 @@ DOUBTS = [
     ("S_i = exp(a_i)/sum_k exp(a_k)", "D_j S_i = S_i (δ_{ij} - S_j)", "D_j may be a derivative"),
     ("", "D_x (x^2) = 2x", "D_x may be a derivative"),
     ("", "∂(x^T x)/∂x_p = 2 x_p", "x_p may be an entry of x"),
-    ("", "∂ tr(A)/∂A_{11} = 1", "A_11 may be an entry of A"),
+    ("", "∂(w^T x)/∂w_1 = x_1", "w_1 may be an entry of w"),
     ("y ~ Bernoulli(q)", "E[x^2] = E[x]^2", "x could be random"),
     ("", r"\operatorname*{argmax}_k z_k = 1", "The place of an extreme value"),
     ("", "arg max_k z_k = 1", "The place of an extreme value"),

@@ -17,6 +17,7 @@ NUMBERED_ENTRIES = [
     ("z_k = w_k^T x", "z_1 - z_2 = (□)^T x", "w_1 - w_2", "w_1 + w_2"),
     ("a_k = 2 z_k", "a_K - a_{K-1} = □(z_K - z_{K-1})", "2", "3"),
     ("z = W x", "∂z_2/∂W_{23} = □", "x_3", "x_2"),
+    ("", "∂ tr(A)/∂A_{11} = □", "1", "2"),
     (f"{SOFTMAX}; K = 3; z_1 = z_2 = z_3 = c", "p_1 = □", "1/3", "1/2"),
     (f"{SOFTMAX}; k = 1, 2, 3; z_1 = z_2 = z_3 = c", "p_1 = □", "1/3", "1/4"),
     ("a_i(x) = log(x_i/x_D); c > 0", "a_1(c x) = □", "a_1(x)", "c a_1(x)"),
@@ -47,6 +48,9 @@ GIVEN_SLOPES = [
     (f"∇_w E = Φ^T (y - t); {LOGISTIC}", "∇²_w E = Φ^T □ Φ", "R", "R R"),
     ("∂y_k/∂a_j = y_k (δ_{kj} - y_j)", "∂y_2/∂a_2 = y_2 □ y_2^2", "-", "+"),
     ("∂L/∂w_j = sum_i x_ij sum_l x_il w_l", "∂²L/∂w_k∂w_j = sum_i □", "x_ij x_ik", "x_ij^2"),
+    ("L = log p_1; ∂p_k/∂z_j = p_k (δ_{kj} - p_j)", "∂L/∂z_j = δ_{1j} □ p_j", "-", "+"),
+    ("L = y log p; dp/dz = p (1 - p)", "dL/dz = y □", "(1 - p)", "p"),
+    ("z = W h; ∂L/∂z = δ", "∂L/∂h = □ δ", "W^T", "2 W^T"),
     ("", "∂L/∂w = w^2 x\n∂²L/∂w² = □ = 2 x w", "2 w x", "w x"),
     ("", "∇f(x) = A^T A x + b\n∇²f(x) = □", "A^T A", "2 A^T A"),
     ("", "∂L/∂z = p - y\nz = w x\n∂L/∂w = (p - y) □", "x", "w"),
@@ -67,6 +71,22 @@ NAMES = [
     (r"a = 2\varepsilon \varphi", r"a^2 = □ \varepsilon^2 \varphi^2", "4", "2"),
     ("J = diag(p) - p p^T; p = softmax(z)", r"\mathbf{J}\mathbf{1} = □", "0", "p"),
 ]  # fmt: skip
+WORDS = [
+    ("", "f(w) = w^2 - 2 b w\nf'(w) = 2w - 2b\nAt the minimum, w = □", "b", "2b"),
+    ("", "f(w) = w^2 - 2 b w\nf'(w) = 2w - 2b\nSetting this to zero, w = □", "b", "2b"),
+    ("", "f(w) = w^2 - 2 b w\nSetting f'(w) = 0 gives w = □", "b", "2b"),
+    ("", "f(w) = w^2 - 2 b w\nf'(w) = 2w - 2b = 0\nw* = b\nf(w*) = □", "-b^2", "b^2"),
+    ("a > 0", "u = a x\nv = b\nOn the boundary u = v\nx = □", "b/a", "a b"),
+    ("p + q = 1", "By the constraint, 2p + 2q = □", "2", "1"),
+    ("a + b = s; a - b = d", r"\text{Adding, } 2a = s □ d", "+", "-"),
+    ("a_k = c", r"\text{Summing over } k: \quad \sum_{k=1}^K a_k = □", "K c", "c"),
+    ("", "x^2 + 2x + 3 = (x + 1)^2 + □   completing the square", "2", "3"),
+    ("A = A^T", "(A + A^T) x = □ A x   (A is symmetric)", "2", "3"),
+    (SOFTMAX, r"p_1/p_2 = e^{z_1 - z_2}, \quad p_2/p_1 = □", "e^{z_2 - z_1}", "e^{z_2}"),
+    ("p_k = 2 z_k", r"p_1 = 2 z_1, \quad p_2 = □ z_2", "2", "3"),
+    ("", "h = w x, \\qquad z = v h\n∂z/∂w = □", "v x", "v"),
+    ("clr(x)_i = log(x_i/g); x_i > 0", "clr(x)_1 = log(□/g)", "x_1", "x_2"),
+]
 TWO_VALUES = [
     ("x ∈ {0, 1}; E[x] = θ", "Var(x) = □", "θ (1 - θ)", "θ"),
     ("P(Y = 1) = p; P(Y = -1) = 1 - p", "E[Y] = □", "2p - 1", "p"),
@@ -79,7 +99,7 @@ def verdict(working, given):
 
 @pytest.mark.parametrize(
     ("given", "working", "right", "wrong"),
-    [*NUMBERED_ENTRIES, *LISTED_VECTORS, *POINTS, *GIVEN_SLOPES, *NAMES, *TWO_VALUES],
+    [*NUMBERED_ENTRIES, *LISTED_VECTORS, *POINTS, *GIVEN_SLOPES, *NAMES, *WORDS, *TWO_VALUES],
 )
 def test_a_special_case_is_right_and_its_twin_is_wrong(given, working, right, wrong):
     assert verdict(working.replace("□", right), given) == "right"
@@ -107,6 +127,7 @@ def test_a_slip_in_rearranging_a_given_is_not_supposed(given, working):
         ("m > 0; n > 0", "m/p = λ and n/q = λ\np + q = 1\nλ = m + n"),
         ("", "f_1(x) = a x\nf_2(x) = b\nf_1(x) - f_2(x) = a x - b = 0\nx = b/a"),
         ("y ∈ {-1, 1}", "w_{t+1} = w_t + y x\ny w_{t+1} = y w_t + x"),
+        ("", "L = w^2 - a w + a b\n∂L/∂w = 2w - a = 0 ⇒ w = a/2\n∂L/∂a = b - w = 0 ⇒ w = b"),
         ("", "ℓ = log v - v\nSetting ∂ℓ/∂v = 0:\nv = 1"),
     ],
 )

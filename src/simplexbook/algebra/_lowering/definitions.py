@@ -82,7 +82,7 @@ class Definitions:
 
         return rewritten(expr, written_out)
 
-    def _fresh(self, index: sp.Idx) -> sp.Idx:
+    def fresh(self, index: sp.Idx) -> sp.Idx:
         label = index.name
         while label in self.taken:
             label += "'"
@@ -99,7 +99,7 @@ class Definitions:
                 return None
             body, *inner, (index, *ends) = node.args
             ends = [self.substituted(end, values) for end in ends]
-            new = self._fresh(sp.Idx(index.name, tuple(ends)))
+            new = self.fresh(sp.Idx(index.name, tuple(ends)))
             inside = self.substituted(
                 rebuilt(node, [body, *inner]) if inner else body, {**values, index: new}
             )

@@ -1,15 +1,16 @@
 """Put a given derivative's formula in its place, so that a Hessian follows from a gradient."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from .._language.syntax import Unsupported
-from .arrays import Gradient, Hessian, holds_notation
+from .arrays import Array, Gradient, Hessian, holds_notation
 from .calls import defined_name
 from .definitions import Definitions, is_in_range
-from .trees import names_in, open_indices, rewritten
+from .trees import equal, names_in, open_indices, product, rewritten, total
 
 
 def slope_of(node: sp.Basic) -> tuple[sp.Expr, list[sp.Expr]]:
@@ -35,11 +36,24 @@ def with_given_slopes(
     for fact in (fact for fact in given if _is_about_an_unknown(fact, given)):
         lines = [_with_slope(line, fact, given) for line in lines]
         name, others = _name_varied(fact.lhs), [other for other in kept if other != fact]
-        if name not in map(_name_varied, sp.preorder_traversal(sp.Tuple(*lines, *others))):
+        slopes = map(slope_of, sp.preorder_traversal(sp.Tuple(*lines, *others)))
+        varied = (body for body, by in slopes if set(map(defined_name, by)) - {name})
+        is_a_letter = isinstance(fact.rhs, sp.Symbol | Array)
+        if name not in _reached(sp.Tuple(*varied), given):
             kept = others
-        elif name in names_in(fact.rhs):  # the search would meet it with a constant function
+        elif name in _reached(fact.rhs, given):  # the search would meet it with a constant function
             raise Unsupported(f"the given slope of {name} holds {name}, so define {name} itself")
+        elif is_a_letter and defined_name(fact.rhs) not in _values(given):
+            kept = [*others, equal(fact.rhs, fact.lhs)]  # ∂L/∂z = δ defines δ
     return lines, kept
+
+
+def _reached(expr: sp.Basic, given: Sequence[sp.Rel], stop: str = "") -> set[str]:
+    """The names in `expr`, and in their definitions other than that of `stop`."""
+    values, reached = _values(given), names_in(expr)
+    for _ in values:
+        reached |= names_in(*(values[name] for name in reached & values.keys() - {stop}))
+    return reached
 
 
 def _name_varied(node: sp.Basic) -> str:
@@ -65,10 +79,7 @@ def _is_about_an_unknown(fact: sp.Rel, given: Sequence[sp.Rel]) -> bool:
 
 def _is_a_formula(fact: sp.Rel, given: Sequence[sp.Rel]) -> bool:
     """Whether its right side depends on its variable. ∂L/∂w = 0 may be about one point."""
-    values, reached = _values(given), names_in(fact.rhs)
-    for _ in values:
-        reached |= names_in(*(values[name] for name in reached & values.keys()))
-    return defined_name(slope_of(fact.lhs)[1][0]) in reached
+    return defined_name(slope_of(fact.lhs)[1][0]) in _reached(fact.rhs, given)
 
 
 def _with_slope(line: sp.Expr, fact: sp.Rel, given: Sequence[sp.Rel]) -> sp.Expr:
@@ -80,14 +91,43 @@ def _with_slope(line: sp.Expr, fact: sp.Rel, given: Sequence[sp.Rel]) -> sp.Expr
         is_ordered = len(set(variables)) > 1 and holds_notation(*variables)
         if variables[1:] and (is_ordered or not _is_a_formula(fact, given)):
             return None
+        if len(variables) == 1 and _is_through(body, variables[0], fact, given):
+            return chain_rule(body, variables[0])
         for n, by in enumerate(variables):
             if (values := _matched([stated, variable], [body, by])) is not None:
                 value = known.substituted(fact.rhs, values) if values else fact.rhs
-                rest = [sp.Tuple(other, 1) for other in variables[:n] + variables[n + 1 :]]
-                return sp.Expr.__new__(sp.Derivative, value, *rest) if rest else value
+                return _slope(value, variables[:n] + variables[n + 1 :])
         return None
 
+    def chain_rule(body: sp.Expr, by: sp.Expr) -> sp.Expr | None:
+        """∂F/∂z = Σₖ (∂F/∂pₖ)(∂pₖ/∂z)."""
+        fresh = {index: known.fresh(index) for index in open_indices(stated)}
+        inner = rewritten(stated, fresh.get)
+        if (slope := replaced(_slope(inner, [by]))) is None:
+            return None
+        return reduce(total, fresh.values(), product([_slope(body, [inner]), slope]))
+
     return rewritten(line, replaced)
+
+
+def _slope(body: sp.Expr, variables: Sequence[sp.Expr]) -> sp.Expr:
+    orders = [sp.Tuple(variable, 1) for variable in variables]
+    return sp.Expr.__new__(sp.Derivative, body, *orders) if orders else body
+
+
+def _is_through(body: sp.Expr, by: sp.Expr, fact: sp.Rel, given: Sequence[sp.Rel]) -> bool:
+    """Whether `body` depends on `by` only through the p of a given ∂p/∂z or ∂pₖ/∂zⱼ."""
+    stated, name = slope_of(fact.lhs)[0], _name_varied(fact.lhs)
+    is_general = stated.is_Symbol or (
+        stated.is_Indexed and [*stated.indices] == open_indices(stated)
+    )
+    is_itself = type(body) is type(stated) and defined_name(body) == name
+    reached = _reached(body, given, stop=name)
+    others = (_name_varied(other.lhs) for other in given if other != fact)
+    is_alone = (
+        defined_name(by) not in reached and name not in _reached(by, given) and not any(others)
+    )
+    return is_general and not is_itself and name in reached and is_alone
 
 
 def _matched(patterns: Sequence[sp.Expr], uses: Sequence[sp.Expr]) -> dict | None:

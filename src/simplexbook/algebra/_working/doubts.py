@@ -77,9 +77,9 @@ def _in_letters(
         if name.endswith("_0") and name[:-2] in indexed & said:
             yield f"{name} may be an entry of {name[:-2]}. If it is, add a range such as j = 0..D"
     for head in (fact.lhs for fact in equations if isinstance(fact.lhs, sp.Indexed)):
-        entries = {e for e in sp.Tuple(both, *equations).atoms(sp.Indexed) if e.base == head.base}
-        is_special = names_in(*head.indices) and not sp.Tuple(*entries).atoms(sp.Idx)
-        if is_special and len(entries) > 1:
+        uses = {e for e in sp.Tuple(both, *equations).atoms(sp.Indexed) if e.base == head.base}
+        is_special = names_in(*head.indices) and not sp.Tuple(*uses).atoms(sp.Idx)
+        if is_special and len(uses) > 1:
             yield f"the given for {_shown(head)} may hold for every subscript. Give it a range"
     signed = {s.name for s in both.atoms(sp.Symbol) if re.fullmatch("[a-z]+_[-+]", s.name)}
     for name in sorted((signed & guessed) - whole - names_in(*found.given)):

@@ -55,6 +55,7 @@ class _Walk:
         self.above: list[sp.Basic] = list(above)
         self.supposed: dict[sp.Basic, int] = dict.fromkeys(above, 0)  # with its line
         self.used: set[str] = set()
+        self.flat: set[sp.Basic | str] = set()  # the derivatives that are set to 0
 
     def findings(self) -> Iterator[Finding]:
         for n, statement in enumerate(self.statements):
@@ -136,6 +137,8 @@ class _Walk:
             return found.undecided("the derivative that is set to 0 has to stand above it")
         if statement.link == "zero" and is_an_end:
             is_set = not self.above or self.above[-1] == relation(left, right)
+        slope = _slope_in(statement) if is_an_end else None
+        is_set |= bool(slope and self.flat and slope not in self.flat and not statement.link)
         role = "supposed" if is_set else "claimed"
         if not is_set and (is_alone or is_an_end):
             role = self._role(found, statement, below)
@@ -143,6 +146,7 @@ class _Walk:
             role = self._role_in_a_system(left, right, below)
         if role != "claimed":
             beside = [fact for side in statement.sides for fact in side.given if fact.is_Equality]
+            self.flat |= {slope} if slope else set()
             self.above += [*beside, relation(left, right)]
             self.supposed[self.above[-1]] = right.line
             if role == "late":
@@ -240,3 +244,11 @@ class _Walk:
                 "it does not always hold. To assume it, write “suppose” before it"
             )
         return found
+
+
+def _slope_in(statement: Statement) -> sp.Basic | str | None:
+    """The derivative that begins a statement, or its name."""
+    first = statement.sides[0].expr
+    if is_a_derivative(statement.name):
+        return statement.name
+    return first if isinstance(first, SLOPES) else None

@@ -156,7 +156,7 @@ def _without_known_slopes(given: tuple[sp.Rel, ...]) -> tuple[sp.Rel, ...]:
     """Beside a formula for σ, σ′ = σ(1 − σ) says nothing, and the search cannot solve it."""
     slopes = [fact for fact in given if fact.is_Equality and slope_of(fact.lhs)[1]]
     others = [fact for fact in given if fact not in slopes]
-    known = [fact for fact in slopes if check(*fact.args, others).verdict == "proved"]
+    known = [fact for fact in slopes if check(fact.lhs, fact.rhs, others).verdict == "proved"]
     return tuple(fact for fact in given if fact not in known)
 
 

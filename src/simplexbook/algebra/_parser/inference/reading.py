@@ -187,7 +187,11 @@ def _least_sizes(roles: Roles) -> list[sp.Rel]:
                 least[size] = max(least.get(size, 1), int(axis.lower) + int(back[1]))
             elif size.is_Symbol and script.isdigit():
                 least[size] = max(least.get(size, 1), int(script) - int(shift))
-    return [sp.Ge(size, n, evaluate=False) for size, n in least.items() if n > 1]
+    return [
+        sp.Ge(size, n, evaluate=False)
+        for size, n in least.items()
+        if n > 1 and size.name not in roles.heads.values()
+    ]
 
 
 def _row_biases(roles: Roles) -> list[str]:

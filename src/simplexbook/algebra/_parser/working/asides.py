@@ -12,11 +12,13 @@ _ASIDE = re.compile(
     rf"""(?: (?:(?<![ \t&$~])[,.]?{SPACE}{{0,80}}?(?:&&|\\q?quad\b)|,(?={SPACE}*\\text)){SPACE}*+
                (?P<typeset>(?:{TEXT}|[(\[]|\\left[(\[]|\\because\b|(?<=quad\ ))[^\n&]*?)
         | (?<=\S)[ \t]+(?P<bracketed>\(\#+\)|\[\#+\])
-        | (?<=[^\s,]),?[ \t]+(?P<clause>(?:{TEXT}\#+\}}|[a-z]{{2,9}}[ ]|∀)[^\n]*?)
+        | (?<=[^\s,]),?[ \t]+(?P<clause>(?:{TEXT}\#+\}}|[a-z]{{2,14}}[ ]|∀)[^\n]*?)
     )[.,]?{_END}""",
     re.VERBOSE,
 )
-_WHY = re.compile(r"(?i)\W*(?:by|since|because|using|as|from[ ](?!\w\s*=)|∵)(?![a-z])")
+_WHY = re.compile(
+    r"(?i)\W*(?:by|since|because|[a-z]{2,}ing(?= [a-z]{2})|using|as|from[ ](?!\w\s*=)|∵)(?![a-z])"
+)
 _IF = re.compile(
     r"(?i)\W*(?P<word>for(?: (?:all|every|each|any))?|forall|if|when(?:ever)?|where|with|given"
     r"|provided(?: that)?|assuming(?: that)?|as long as|∀)(?![a-z])\s*"
@@ -34,7 +36,7 @@ _ENGLISH = re.compile(
     r"(?=[a-z]*[aeiou])[a-z]{4,}|AM[-–]GM"
 )
 _LIMITS = r"\w+ ?(?:=.*(?:\.\.|…|dots|\bto\b|[,:])|in )"
-_PROSE = re.compile(r"[^\W\d_]{2}[^()^_*/+]*|a [a-z]{3}.*")
+_PROSE = re.compile(r"[^\W\d_]{2}[^()^_*/+]*|a [a-z]{3}.*|\w (?:is|are|has) [a-z ]+")
 
 
 def take_asides(page: Page) -> None:

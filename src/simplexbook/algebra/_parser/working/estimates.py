@@ -13,7 +13,7 @@ _MARKED = [
     r"(?P<stem>[^\W\d_])(?P<rest>)\u0302",
     rf"""(?P<stem>{_STEM}|(?<![a-zA-Z\\])[a-z]{{2,7}})(?P<rest>_\w|_\{{\w\}}|\^2|²|)
     (?: [_^](?P<open>\{{)?(?:\\(?:text|mathrm)\{{{_TAG}\}}|(?:\\rm\ )?{_TAG}\b)(?(open)\}})
-      | \^(?:\*|\\star|\\ast|\{{(?:\*|\\star|\\ast)\}}) | [*∗](?=\s*=) )""",
+      | \^(?:\*|\\star|\\ast|\{{(?:\*|\\star|\\ast)\}}) | [*∗](?=\s*[=)+]) )""",
 ]
 _PATTERNS = [re.compile(pattern, re.VERBOSE) for pattern in _MARKED]
 _BREAK = re.compile(r"(\n|\\\\|=>|[⇒⟹⇔⟺]|\\(?:implies|iff|(?:Longr|R|Leftr)ightarrow)\b)")

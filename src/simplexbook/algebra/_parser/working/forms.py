@@ -82,7 +82,7 @@ def form_of(typed: str) -> Form | None:
     if is_a_law or len(_BAR.findall(arguments)) == 1:
         return Form("", False)
     if not arguments.endswith((")", "]")) and arguments:  # an entry, as in clr(p)_i
-        return Form(head, False)
+        return Form("", False)
     is_a_variable = prefix[1] and not arguments and head not in ("L", "mathcalL", "ell")
     if is_a_variable or re.search(r"\w[-+−]", f"{symbol_name(use.lower)} {arguments}"):
         return None

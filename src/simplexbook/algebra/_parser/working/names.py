@@ -5,7 +5,7 @@ its own chain use it. A later line may use it, and it then stands for the side a
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from ..spelling import symbol_name
 from ..vocabulary import Vocabulary
 from .forms import derivative, form_of, is_a_derivative
 from .page import SIGN, Page
+from .substitution import EVENT, spaced, written_out
 from .words import read_page
 
 _LAYOUT = r"(?:[\s$&]|\\(?:q?quad|displaystyle|[ ,;])|\\(?:begin|end)\{\#*\}|\\\\)*+"
@@ -39,8 +40,6 @@ _UPDATE = re.compile(r"(?P<head>[^\W\d_]+)[_^]\(?(?:[a-z]|tau)\+1\)?")
 _MOMENT = re.compile(r"(?<![a-zA-Z])(?:E|[Vv]ar|[Cc]ov)\}?\s*[\[(]")
 _SIDE = re.compile(r"(?:(?!\\\\)[^=\n])+")
 _UNDER_NABLA = re.compile(r"(?:∇|\\nabla)\s*$")
-_LONE_LETTER = r"(?<![a-zA-Z\\])({})(?![a-zA-Z])"
-_EVENT = re.compile(r"(?:p|P|Pr|Prob|mathbbP)\W.*")
 
 
 class Name(NamedTuple):
@@ -102,7 +101,7 @@ def closing_name(page: Page, given: str) -> Name | None:
 def _is_event(name: Name, page: Page) -> bool:
     """P(y = 1) and V(y) have meanings of their own where the givens say what values y takes."""
     typed = page.formulas[slice(*name.place)]
-    is_event = _EVENT.fullmatch(symbol_name(typed)) and re.search(r"[=≠<>≤≥]|\\[nlg]e", typed)
+    is_event = EVENT.fullmatch(symbol_name(typed)) and re.search(r"[=≠<>≤≥]|\\[nlg]e", typed)
     return bool(is_event or re.match(r"V[(\[]|E_\S+\(", typed))
 
 
@@ -192,7 +191,7 @@ def is_built_on(name: Name, page: Page, given: str) -> bool:
 
 def repeats(typed: str, page: Page, start: int = 0) -> list[Span]:
     """The places from `start` on where a name that is no formula is spelled again, in any way."""
-    same = re.compile(rf"(?<![a-zA-Z]){_spaced(typed)}(?:(?<=[)\]])|(?![\w(]))").finditer(
+    same = re.compile(rf"(?<![a-zA-Z]){spaced(typed)}(?:(?<=[)\]])|(?![\w(]))").finditer(
         page.formulas, start
     )
     calls = _CALL.finditer(masked(page.formulas), start)
@@ -215,12 +214,8 @@ def _without_arguments(typed: str, page: Page, start: int) -> Iterator[Span]:
         varied = (
             r"(?:∂|\\partial|(?<![a-zA-Z\\])d)(?:\^\{?2\}?|²)?(?:\s|\\,)*(?:\\?(?:log|ln)\s*)??"
         )
-        bare = re.compile(rf"{varied}(?P<stem>{_spaced(stem)})(?=\s*[/}}])")
+        bare = re.compile(rf"{varied}(?P<stem>{spaced(stem)})(?=\s*[/}}])")
         yield from (Span(*match.span("stem")) for match in bare.finditer(page.formulas, start))
-
-
-def _spaced(typed: str) -> str:
-    return "[ ]*".join(map(re.escape, re.findall(r"\S", typed)))
 
 
 def _key(typed: str) -> str:
@@ -256,35 +251,8 @@ def given_names(given: str, working: str) -> Iterator[tuple[str, str, str]]:
 def is_overloaded(typed: str, text: str) -> bool:
     """Whether this is the like of H(p, q), in a text that also defines H(p)."""
     stem, _, arguments = typed.partition("(")
-    single = rf"(?:^|[;\n])[\s$&]*{_spaced(stem)}\([^,()]+\)[\s&]*="
+    single = rf"(?:^|[;\n])[\s$&]*{spaced(stem)}\([^,()]+\)[\s&]*="
     return "," in arguments and bool(re.search(single, text))
-
-
-def with_cases(text: str, typed: str, value: str) -> str:
-    """Write out `P(y = 1 | x)` as a case of `P(y = k | x)`, and `KL(q‖p)` of `KL(p‖q)`."""
-    stem, bracket, arguments = typed.partition("(")
-    is_a_law = _EVENT.fullmatch(symbol_name(typed))
-    pattern = r"=\s*([ijklc])(?![a-zA-Z])" if is_a_law else _LONE_LETTER.format("[a-zA-Z]")
-    parts = re.split(pattern, arguments)
-    letters, bound = parts[1::2], re.findall(r"(?:sum|prod|[Σ∑Π∏])_\{?(\w)", value)
-    lone = re.compile(_LONE_LETTER.format("|".join(letters)))
-    uses = [use for use in uses_in(plain(value)) if use.stem in letters]
-    if not letters or {*letters} & {*bound} or any(len(use.word) > 1 for use in uses):
-        return text
-    slot = r" *= *([\djklcK]) *" if is_a_law else " *([a-zA-Z]) *"
-    case = rf"(?<![a-zA-Z]){_spaced(stem + bracket)} *" + slot.join(map(_spaced, parts[::2]))
-
-    def instance(found: re.Match) -> str:
-        passed = dict(zip(letters, found.groups(), strict=True))
-        return f"({lone.sub(lambda letter: passed[letter[1]], value)})"
-
-    return re.sub(case, instance, text)
-
-
-def written_out(text: str, places: Sequence[Span], value: str) -> str:
-    for start, end in reversed(places):
-        text = f"{text[:start]}({value}){text[end:]}"
-    return text
 
 
 def value_of(name: Name, page: Page) -> str:

@@ -13,23 +13,8 @@ from ..rows import rows
 from ..scanner import Token
 from ..tokens import tokenize
 from ..vocabulary import Vocabulary
-from .forms import derivative, is_a_derivative
-from .names import (
-    closing_name,
-    first_sides,
-    given_names,
-    is_built_on,
-    is_new,
-    is_overloaded,
-    is_used,
-    repeats,
-    updates,
-    value_of,
-    with_cases,
-    written_out,
-)
 from .page import SIGN, Link, Page
-from .words import read_page, with_commas, with_stars_raised, with_usual_transposes
+from .words import read_page
 
 _MOST_SIDES = 40
 _EITHER_SIGN = re.compile(
@@ -175,51 +160,6 @@ def _too_long(place: Span | Token) -> Unreadable:
     return Unreadable(place, f"A working may have {_MOST_SIDES} sides.", "Take longer steps.")
 
 
-def draft(text: str, given: str = "") -> Draft:
-    """Take the words and names off a working. A name that a later line uses joins the givens."""
-    text, given = map(with_commas, with_stars_raised(*with_usual_transposes(text, given)))
-    page, _, names = unnamed(text)
-    text, defined = page.text, given
-    for place, words in list(page.conditions.items()):
-        if _defines(words):
-            defined += "\n" + page.conditions.pop(place)
-    if last := closing_name(page, given):
-        page.reasons[last.value.start] = f"called {page.formulas[slice(*last.place)]}"
-        page.write(last.value.start, last.place.end)
-    for typed, value, others in given_names(given, page.formulas):
-        return draft(
-            with_cases(written_out(text, repeats(typed, page), value), typed, value), others
-        )
-    slopes, unused = "", False
-    for name in first_sides(page):
-        typed, value = page.formulas[slice(*name.place)], value_of(name, page)
-        if not is_new(name, page, defined + slopes * bool(derivative(typed).order)):
-            continue
-        if not name.is_formula or is_overloaded(typed, f"{given}\n{text}"):
-            below = written_out(text, repeats(typed, page, name.end), value)[name.end :]
-            is_a_call = not (name.head and (derivative(typed).order or not name.is_formula))
-            below = with_cases(below, typed, value) if is_a_call else below
-            if below != text[name.end :]:
-                return draft(text[: name.end] + below, given)
-            name = name._replace(is_formula=False, head=name.head * (not name.is_formula))
-        if is_built_on(name, page, given):
-            slopes += f"\n{typed} = {value}"
-        elif unused and (is_a_derivative(typed) or name.head in ("grad", "gradient")):
-            continue  # under `loss = …`, the L of dL/dw is likely that loss
-        elif name.head and is_used(name, page.formulas[name.end :] + slopes):
-            if not (name.is_formula or is_a_derivative(typed) or "'" in typed):
-                continue
-            defined += f"\n{typed} = {value}" * name.is_formula
-        else:
-            unused |= name.is_formula
-        page.write(*name.place, "0")
-        names[name.place.start] = typed
-    for span, typed in updates(page, defined):
-        names[span.start] = typed
-        page.write(*span, "0")
-    return Draft(page, defined + slopes, names)
-
-
 def read_statements(text: str, vocabulary: Vocabulary) -> list[Statement]:
     """Read lines to go under a working, in its letters. The first side keeps a sign before it."""
     with reading(text):
@@ -263,8 +203,3 @@ def _both_signs(match: re.Match) -> str:
     lead, before, after = match.groups()
     again = re.sub(r"^\s*(?:\\(?:implies|Rightarrow|iff)|so|hence|thus)\b|&", "", before)
     return f"{lead}{before}+{after} or {again}-{after}"
-
-
-def _defines(words: str) -> bool:
-    """Whether a condition such as `m = max_k z_k` gives a value to a letter that is no index."""
-    return bool(re.fullmatch(r"(?![ijk]\s*=)[^=<>≤≥≠!]+=[^=<>≤≥≠]*[^\W\d][^=<>≤≥≠]*", words))

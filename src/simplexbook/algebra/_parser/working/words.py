@@ -13,6 +13,7 @@ _OVER_A_SIGN = re.compile(
 _ARROW = re.compile(
     r"""(?P<both><==?>|<->|[⇔⟺]|\\(?:iff|Leftrightarrow|Longleftrightarrow)\b|\biff\b)
     | (?P<either>(?<=\s)or(?=\s)|\\text\{\s*or\s*\}|\\(?:lor|vee)\b|∨)
+    | (?<=[\w)}\]$])[ ]*(?:[ ](?:gives|yields)[ ]|\\text\{\s*(?:gives|yields)\s*\})(?=[^\n]*=)
     | ==?>|[⇒⟹∴]|\\(?:implies|Rightarrow|Longrightarrow|therefore)(?![a-zA-Z])
     | (?:--?>|[→⟶]|\\(?:long)?rightarrow\b)(?=[^\n]*=)""",
     re.VERBOSE,
@@ -32,12 +33,20 @@ _BETWEEN_EQUATIONS = re.compile(
 _SO = r"(?:and[ ])?(?:so(?:[ ]that)?|thus|hence|therefore|then|giving|i\.e\.|that[ ]is)"
 _SET = r"(?:now[ ])?(?:set(?:ting)?|suppose|assume|solve|let)"
 _GIVES = r"(?:gives|yields|(?:we|to)[ ](?:get|have|obtain|find))"
+_FLAT = r"(?:optimum|minimum|maximum|(?:stationary|critical)[ ]point)"
+_EDGE = r"(?:boundary|threshold)"
+_LOOSE = r"(?:not|approx|rough|large|small|constant|first|order|taylor)"
 _LEAD = re.compile(
     rf"""(?i:(?:{_SO}|{_SET}|[a-z]{{3,}}ing|which|this|by|now)\b[^\n=<>:]*?(?::(?!=)|\b{_GIVES}\b:?)
-    | (?:[a-z]{{3,}}ing|set)(?:[ ](?:[a-z]+|0))*?[ ](?:zero|0)[,.]?(?=[ ]*(?:\n|$))
-    | (?:{_SO}|{_SET}|{_GIVES}|[a-z]{{4,}}ing(?=,)|and)(?![a-z(_])[,:]?)""",
+    | (?:[a-z]{{3,}}ing|set)(?:[ ](?:[a-z]+|0))*?[ ](?:zero|0)(?:,|\.?(?=[ ]*(?:\n|$)))
+    | (?:at|on)[ ](?:the|an?)[ ](?:[a-z]+[ ])?(?:{_FLAT}|{_EDGE})\b,?
+    | (?:by|from|using|[a-z]{{3,}}ing)(?:[ ](?!{_LOOSE})[a-z']{{2,}})+,
+    | the(?:[ ](?!{_LOOSE})[a-z]{{3,}}){{1,3}}[ ]is(?:[ ]at)?(?=[ ][^\n]*=|\s*$)
+    | (?:{_SO}|{_SET}|{_GIVES}|[a-z]{{3,}}ing(?=,)|and)(?![a-z(_])[,:]?)""",
     re.VERBOSE,
 )
+_TYPESET = re.compile(rf"{TEXT}([^{{}}]*)\}}( ?\\?[^\W\d_]+:(?!=))?")
+_GAP = re.compile(r"[ ,:]*\\q?quad\b")
 _OPENING = re.compile(rf"{ROW}|(?:,|\\q?quad\b){SPACE}*+(?=(?:{TEXT}\s*)?{_SO}\b)")
 _BOLD = r"\\(?:mathbf|boldsymbol|bm)\s*"
 _SCRIPT = r"(?:_\w|_\{[^{}]*\})?"
@@ -112,7 +121,9 @@ def _words_over_signs(page: Page) -> None:
 def _arrows(page: Page) -> None:
     outline = page.outline()
     for match in _ARROW.finditer(page.formulas):
-        if outline[match.start()] == "#":
+        is_a_verb = re.search("gives|yields", match[0])
+        is_first = is_a_verb and "=" not in outline[: match.start()].rpartition("\n")[2]
+        if outline[match.start()] == "#" or is_first:
             continue
         page.write(*match.span(), "\n")
         page.links[match.start()] = "or" if match["either"] else "<=>" if match["both"] else "=>"
@@ -150,16 +161,18 @@ def _leading_words(page: Page) -> None:
     """Take off `so`, `set`, `solving for θ:` and the like."""
     for opening in _OPENING.finditer(page.outline()):
         start = opening.end()
-        typeset = re.compile(rf"{TEXT}([^{{}}]*)\}}").match(page.formulas, start)
-        lead = (
-            _LEAD.match(typeset[1].strip() + "\n") if typeset else _LEAD.match(page.formulas, start)
-        )
-        if not lead or (typeset and len(lead[0]) < len(typeset[1].strip(" ,:"))):
+        typeset = _TYPESET.match(page.formulas, start)
+        typed = typeset[1].strip() + (typeset[2] or "") if typeset else ""
+        lead = _LEAD.match(typed + "\n") if typeset else _LEAD.match(page.formulas, start)
+        if not lead or len(lead[0]) < len(typed.strip(" ,:")):
             continue
         words = lead[0].strip(" ,:.")
-        page.write(opening.start(), (typeset or lead).end(), "\n")
-        if re.search(r"(?i)\b(?:set|equat)\w*\b.*\b(?:zero|0)\b", words):
+        gap = _GAP.match(page.formulas, (typeset or lead).end())
+        page.write(opening.start(), (gap or typeset or lead).end(), "\n")
+        if re.search(rf"(?i)\b(?:set|equat)\w*\b.*\b(?:zero|0)\b|^at .*{_FLAT}", words):
             page.links[start] = "zero"
+        elif re.match(rf"(?i)(?:at|on) .*{_EDGE}", words):
+            page.links[start] = "set"
         elif words.lower() not in ("and", "let"):
             page.links[start] = "set" if re.fullmatch(f"(?i){_SET}", words) else "=>"
         if not re.fullmatch(f"(?i){_SO}|{_SET}|{_GIVES}|and", words):
