@@ -68,7 +68,7 @@ class Space:
         nodes = sp.preorder_traversal(sides)
         as_read = tuple(n.func if n.args else n.name if n.is_Dummy else n for n in nodes)
         written = tuple(fact.written for fact in claim.facts)
-        kind = type(self.evaluator)
+        kind = type(self.evaluator).__name__
         return _token((written, as_read, tuple(claim.sizes), frozenset(claim.labels), kind))
 
 
