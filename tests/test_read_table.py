@@ -105,6 +105,11 @@ def test_labels(read, written, expected, note):
     assert note in notes if note else not notes
 
 
+@pytest.mark.parametrize("label", [".", "No."])
+def test_the_labels_name_may_end_in_a_full_stop(read, label):
+    assert read(f"x,{label}\n1,a\n2,b\n", label)[1].tolist() == ["a", "b"]
+
+
 def test_a_class_with_the_labels_name_is_not_the_header(read):
     X, y, _ = read('"",x,spam\n1,0.5,spam\n2,0.7,ham\n', "spam")
     assert (X.x.tolist(), y.tolist()) == ([0.5, 0.7], ["spam", "ham"])

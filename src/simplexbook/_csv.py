@@ -73,13 +73,15 @@ def find_header(lines: Iterable[str], label: str | None) -> tuple[str, int]:
         reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
         with suppress(csv.Error):
             for row in reader:
-                rows.append((separator, start, [tidy(cell) for cell in row if cell.strip()]))
+                rows.append((separator, start, list(filter(str.strip, row))))
                 start = reader.line_num
     if label is None:
         first = min((start for _, start, names in rows if _words(names)), default=0)
         headers = [row for row in rows if row[1] == first]
     else:
-        headers = [row for row in rows if key(label) in map(key, row[2])]
+        # One key for a whole row is far cheaper than one for each cell, and rules out most rows.
+        likely = [row for row in rows if key(label).rstrip(".") in key(" ".join(row[2]))]
+        headers = [row for row in likely if key(label) in map(key, row[2])]
     separator, start, names = max(
         headers or rows, key=lambda row: _words(row[2]), default=("", 0, [])
     )
@@ -87,8 +89,8 @@ def find_header(lines: Iterable[str], label: str | None) -> tuple[str, int]:
         raise ValueError(f"the file is empty. {SAVE}")
     if not headers:
         raise ValueError(
-            f"no column is called {label!r}. Line {start + 1} has {listed(names, 30)}. Choose a "
-            "label from a row of names, separated by commas, semicolons, tabs or bars."
+            f"no column is called {label!r}. Line {start + 1} has {listed(map(tidy, names), 30)}. "
+            "Choose a label from a row of names, separated by commas, semicolons, tabs or bars."
         )
     return separator, start
 
