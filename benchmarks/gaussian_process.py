@@ -53,7 +53,8 @@ class DirichletGP:
         return self
 
     def predict_proba(self, X):
-        return averaged([(each.mean(X), each.spread(X)) for each in self.posteriors])
+        latents = [each.mean_and_spread(X) for each in self.posteriors]
+        return averaged([(both[:, :-1], both[:, -1]) for both in latents])
 
 
 class KernelSoftmax:

@@ -68,7 +68,7 @@ def test_leaving_out_in_closed_form_equals_refitting():
     for row in (0, 40, 74):
         rest = Posterior(KERNEL, 0.1, np.delete(TRAIN[0], row, 0), np.delete(TARGETS, row, 0))
         assert_allclose(means[[row]], rest.mean(TRAIN[0][[row]]))
-        assert_allclose(spreads[[row]], rest.spread(TRAIN[0][[row]]))
+        assert_allclose(spreads[[row]], rest.mean_and_spread(TRAIN[0][[row]])[:, -1])
 
 
 @pytest.mark.parametrize(("lead", "spread"), [(0.0, 1.0), (2.0, 0.0), (2.0, 1.0), (-3.0, 4.0)])

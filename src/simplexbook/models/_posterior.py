@@ -29,12 +29,8 @@ class Posterior:
         """k(new, X) C⁻¹ T."""
         return self._kernel(new, self._features) @ self._weights
 
-    def spread(self, new: Floats) -> Floats:
-        """The standard deviation √(k(new, new) − k(new, X) C⁻¹ k(X, new)) of every output."""
-        return self.mean_and_spread(new)[:, -1]
-
     def mean_and_spread(self, new: Floats) -> Floats:
-        """The columns of `mean` and then `spread`, from one evaluation of the kernel."""
+        """The columns of `mean`, then their spread √(k(new, new) − k(new, X) C⁻¹ k(X, new))."""
         cross = np.asarray_chkfinite(self._kernel(new, self._features))
         mean = cross @ self._weights
         explained = solve_triangular(
