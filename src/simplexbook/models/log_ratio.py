@@ -5,12 +5,13 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, assert_all_finite
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from simplexbook._numerics import checks, logratios
 from simplexbook._numerics.arrays import Floats, refuse_masked
 from simplexbook._numerics.names import in_order, names_of, row_names_of
+from simplexbook.models._inputs import FLOATS
 
 
 class LogRatioTransformer(TransformerMixin, BaseEstimator):
@@ -110,17 +111,27 @@ class LogRatioTransformer(TransformerMixin, BaseEstimator):
 
     def _parts(self, X: ArrayLike, *, reset: bool) -> Floats:
         refuse_masked(X, "X")
-        x = validate_data(
-            self, X, dtype=(np.float64, np.float32), reset=reset, ensure_min_features=1 + reset
-        )
-        if x.min() <= 0:
-            # scikit-learn's checks look for these first words.
-            negative = "Negative values in data cannot be parts: correct or drop the row."
-            checks.refuse_entries(x < 0, x, "X", negative)
-            checks.parts(x, "X", zeros=True)
-            remedy = "A log-ratio needs positive parts: set delta, the share that replaces a zero."
-            checks.refuse_entries(self.delta is None and x == 0, x, "X", remedy)
-        return x if self.delta is None else logratios.replace_zeros(x, self.delta)
+        options = {"ensure_min_features": 1 + reset, "ensure_all_finite": False}
+        x = validate_data(self, X, dtype=FLOATS, reset=reset, **options)
+        if self.delta is None:
+            if not 0 < x.min() <= x.max() < np.inf:
+                self._refuse_bad_parts(x)
+            return x
+        try:
+            return logratios.replace_zeros(x, self.delta)
+        except ValueError as error:
+            refusal = error
+        self._refuse_bad_parts(x)  # so that the error names X, where X is its cause
+        raise refusal
+
+    def _refuse_bad_parts(self, x: Floats) -> None:
+        assert_all_finite(x, estimator_name=type(self).__name__, input_name="X")
+        # scikit-learn's checks look for these first words.
+        negative = "Negative values in data cannot be parts: correct or drop the row."
+        checks.refuse_entries(x < 0, x, "X", negative)
+        checks.parts(x, "X", zeros=True)
+        remedy = "A log-ratio needs positive parts: set delta, the share that replaces a zero."
+        checks.refuse_entries(self.delta is None and x == 0, x, "X", remedy)
 
 
 def _row_names(basis: object) -> list[str]:
