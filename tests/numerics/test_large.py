@@ -8,6 +8,7 @@ from scipy import linalg, special
 from scipy.spatial.distance import cdist
 
 import simplexbook as sb
+from simplexbook._numerics.backend import backend
 from simplexbook._numerics.kernels.calls import CHUNK, LARGE, SHORT_ROW
 from simplexbook._numerics.kernels.rows import BLOCK
 from simplexbook._numerics.kernels.simd.extend import LANES
@@ -237,3 +238,8 @@ def test_a_frame_which_lies_by_columns_gives_the_same_answer(K, dtype, rng):
         frame.iloc[-1, -1] = np.nan
         with pytest.raises(ValueError, match=rf"\[{len(q) - 1}, {array.shape[1] - 1}\]"):
             call(frame)
+
+
+def test_the_logits_of_many_short_rows_are_their_product_with_the_basis(rng):
+    y = rng.normal(size=(seams(5)[0], 4))
+    assert_allclose(backend().logits_of(y), y @ linalg.helmert(5), rtol=0, atol=1e-14)

@@ -95,7 +95,7 @@ def ilr_inv(y: Floats, V: Floats | None = None) -> Floats:
 
 
 def logits_of(y: Floats) -> Floats:
-    return map_rows(helmert.logits, y, np.asarray, extra_columns=1)
+    return map_rows(helmert.logits, y, np.asarray, width(y, extra_columns=1), extra_columns=1)
 
 
 def aitchison_distance(x: Floats, y: Floats) -> Floats:

@@ -69,15 +69,15 @@ def to_logits(y: Band, z: Band, scales: Band, steps: Band, K: int, padding: floa
 
 
 @kernel
-def logits(coordinates: np.ndarray, out: np.ndarray) -> float:
+def logits(coordinates: np.ndarray, out: np.ndarray, width: Width) -> float:
     """Vᵀ y, whose entries sum to zero."""
     n, K = out.shape
-    z, steps = scratch(K, np.float64, ()), scratch(K, np.float64, ())
-    scales = scratch(K, np.float64, ())
+    z, steps = scratch(K, np.float64, width), scratch(K, np.float64, width)
+    scales = scratch(K, np.float64, width)
     set_scales(scales, 1.0)
-    for i in range(n):
-        to_logits(window(coordinates, i, (), 0, 1), z, scales, steps, K, 0.0)
-        centred, mean = window(out, i, ()), row_sum(z) / K
+    for i in range(0, n, height(width)):
+        to_logits(window(coordinates, i, width, 0, 1), z, scales, steps, K, 0.0)
+        centred, mean = window(out, i, width), row_sum(z) / K
         for m in range(len(z)):
             centred[m] = convert(z[m] - mean, out)
         save(centred)
