@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import sympy as sp
 
-from simplexbook.algebra._api import arrays
+from simplexbook.algebra._api import arrays, with_args
 
 _LEAVES = (sp.Symbol, sp.Idx, sp.Indexed, sp.IndexedBase, arrays.Array)
 _UNORDERED = (sp.KroneckerDelta, sp.Max, sp.Min, arrays.InnerProduct)
@@ -89,8 +89,11 @@ def _repeated(expr: sp.Sum | sp.Product, depth: int) -> sp.Expr:
 
 
 def _renamed(expr: sp.Basic, old: sp.Basic, new: sp.Basic) -> sp.Basic:
-    with sp.evaluate(False):
-        return expr.xreplace({old: new})
+    """`xreplace` under `sp.evaluate(False)` would empty all of SymPy's caches."""
+    if expr == old:
+        return new
+    args = [_renamed(arg, old, new) for arg in expr.args]
+    return expr.func(*args) if isinstance(expr, sp.Indexed) else with_args(expr, args)
 
 
 def length(expr: sp.Basic) -> int:
