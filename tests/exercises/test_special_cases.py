@@ -143,6 +143,7 @@ def test_conditions_that_are_solved_together_are_right(given, working):
         ("f(x) = a^T x", "∇f(a) = a", "at this point"),
         ("m_n = sum_{i=1}^n y_i", "m_{n+1} = m_n + y_{n+1}", "every subscript"),
         ("∂J/∂θ_j = h x_j; x_0 = 1", "∂J/∂θ_0 = h", "j = 0..D"),
+        ("t = log(p); a(t) = p^2", "a'(t) = 2 p^2", "ambiguous"),
         ("p + q = 1", "p = q\np = 1/2", "solve"),
         ("", "loss = (w - y)^2\ndL/dw = w - y = -(y - w)", "L"),
     ],

@@ -139,7 +139,9 @@ def _primed(reader: "Reader", head: Factor, arguments: list[sp.Expr], order: int
     if head.kind == "FUNCTION" and head.value == "psi" and not head.subscripts:
         return sp.polygamma(order, point, evaluate=False)
     # With f(x) = a x², the prime of f'(a) does not vary the a in the definition.
-    fixed = reader.vocabulary.held_fixed(reader.vocabulary.functions.get(head.value))
+    function = reader.vocabulary.functions.get(head.value)
+    is_own = point in getattr(reader.vocabulary.heads.get(function), "args", ())
+    fixed = set() if is_own else reader.vocabulary.held_fixed(function)
     is_a_variable = isinstance(point, sp.Symbol | sp.Indexed)
     is_free = is_a_variable and not fixed & reader.vocabulary.names_under(point)
     variable = point if is_free else sp.Dummy("xi", real=True)
