@@ -24,8 +24,10 @@ NUMBERED_ENTRIES = [
     ("z_i = sum_{j=1}^i x_j - i x_{i+1}", "z_2 = x_1 + x_2 - □ x_3", "2", "3"),
     (f"{SOFTMAX}; L = -log(p_c)", "-log(p_c) = □ + log(sum_j exp(z_j))", "-z_c", "z_c"),
     ("t_k = δ_{kc}; L = sum_k t_k a_k", "L = □", "a_c", "2 a_c"),
+    ("y is one-hot; y_c = 1", "sum_{k=1}^K (p_k - y_k)^2 = ‖p‖^2 - 2 p_c + □", "1", "K"),
 ]
 LISTED_VECTORS = [
+    (r"w = \begin{pmatrix} 3 \\ -4 \end{pmatrix}", r"\|w\| = □", "5", "7"),
     (f"{SOFTMAX}; z = (0, ln 2, ln 3)", "p_2 = □", "1/3", "1/2"),
     ("y = [0, 1, 0]; L = -sum_k y_k log q_k", "L = -log □", "q_2", "q_1"),
     ("J = diag(p) - p p^T; p = (p_1, p_2)^T", "J_{12} = □", "-p_1 p_2", "p_1 p_2"),
@@ -41,8 +43,12 @@ POINTS = [
     ("t = (y + 1)/2; g = q - t", "g = □  for y = 1", "q - 1", "q"),
     ("P(Y=k|x) = exp(z_k)/sum_j exp(z_j)", "P(Y=1|x) = exp(□)/sum_j exp(z_j)", "z_1", "z_2"),
     (KL, "KL(q||p) = sum_k □", "q_k log(q_k/p_k)", "p_k log(p_k/q_k)"),
+    ("D(p||q) = p ln(p/q)", "D(1/2 || 1/4) = (1/2) ln □", "2", "4"),
+    ("λ > 0", "((1 + λ) I)^{-1} X^T y = X^T y/□", "(1 + λ)", "λ"),
+    ("0 ≤ k ≤ n; 0 < t < 1", "k/t - (n - k)/(1 - t) = 0\nt = □", "k/n", "n/k"),
 ]
 GIVEN_SLOPES = [
+    ("s'(z) = s(z)(1 - s(z))", "s''(z) = s(z)(1 - s(z))(1 □ 2 s(z))", "-", "+"),
     ("∂L/∂w = w^2 x", "∂²L/∂w² = □", "2 w x", "w x"),
     ("f'(x) = x^2", "f''(x) = □", "2x", "3x"),
     (f"∇_w E = Φ^T (y - t); {LOGISTIC}", "∇²_w E = Φ^T □ Φ", "R", "R R"),
@@ -77,6 +83,9 @@ WORDS = [
     ("", "f(w) = w^2 - 2 b w\nSetting f'(w) = 0 gives w = □", "b", "2b"),
     ("", "f(w) = w^2 - 2 b w\nf'(w) = 2w - 2b = 0\nw* = b\nf(w*) = □", "-b^2", "b^2"),
     ("a > 0", "u = a x\nv = b\nOn the boundary u = v\nx = □", "b/a", "a b"),
+    ("a > 0", "Define u = a x\nAt the threshold, suppose u = 1\nx = □", "1/a", "a"),
+    ("", "a/(a + a b) = 1/(1 □ b)   (divide top and bottom by (a))", "+", "-"),
+    ("3w + b = 1; w + b = -1", "Subtracting, 2w = □\nw + 1 = □", "2", "1"),
     ("p + q = 1", "By the constraint, 2p + 2q = □", "2", "1"),
     ("a + b = s; a - b = d", r"\text{Adding, } 2a = s □ d", "+", "-"),
     ("a_k = c", r"\text{Summing over } k: \quad \sum_{k=1}^K a_k = □", "K c", "c"),

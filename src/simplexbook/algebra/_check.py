@@ -122,6 +122,10 @@ def _decide(search: Search, lowered: Lowered, follows: bool, method: Method) -> 
         return _STOPPED
     if len(search.comparisons) < _FEWEST_COMPARISONS:
         return Outcome("undecided", obstacle="no proof was found, and too few points to test it at")
+    for size in search.claim.sizes:
+        is_free = search.claim.bounds((size, 0)).integers()[1] > 1
+        if is_free and all(comparison.sizes[size] == 1 for comparison in search.comparisons):
+            return Outcome("undecided", obstacle=f"the givens were met only where {size} = 1")
     return Outcome("tested")
 
 

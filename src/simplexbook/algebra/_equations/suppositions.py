@@ -37,9 +37,8 @@ def role_of(
         if _states_a_slope(equation, left, right):
             return "claimed"
         if not equation.has(*SLOPES) and left | right <= _constrained(equation, given):
-            return (
-                "claimed" if len(left | right) > 2 or next(iter(below), None) is None else "unclear"
-            )
+            is_solved = len(left | right) < 3 and next(iter(below), None) is not None
+            return "unclear" if is_solved and can_hold([equation], given) else "claimed"
         # Both sides of (x + 1)² = x² + 1 are formulas in the same letters, as an identity's are.
         shared = left & right if left <= right or right <= left else set()
         shared = set() if _is_a_recurrence(equation) else shared
@@ -50,10 +49,7 @@ def role_of(
             one, other = variables_of_sides(later, given)
             related += [later] * bool((one | other) & (left | right))
             if _is_solving(later, one, other, shared, defined) if shared else related:
-                if can_hold([*above, equation], given):
-                    return "supposed"
-                # It cannot hold for every k, but 0 ≤ k ≤ n may be about one count.
-                return "unclear" if _has_a_bare_index(equation) else "claimed"
+                return "supposed" if can_hold([*above, equation], given) else "claimed"
         if defined and all(_rearranges(later, defined) for later in related):
             return "claimed"
         if related and check_consequence(related[0], [*above, equation], given).holds:
@@ -100,11 +96,6 @@ def _is_a_recurrence(equation: sp.Eq) -> bool:
     head = equation.lhs
     is_next = isinstance(head, sp.Indexed | Entry | Upper) and head.args[1].is_Add
     return is_next and not equation.rhs.has(head)
-
-
-def _has_a_bare_index(equation: sp.Eq) -> bool:
-    subscripts = sp.Tuple(*equation.atoms(sp.Indexed)).atoms(sp.Idx)
-    return any(isinstance(symbol, sp.Idx) for symbol in equation.free_symbols - subscripts)
 
 
 def _sets_new_slope(equation: sp.Eq, above: Sequence[Equation]) -> bool:

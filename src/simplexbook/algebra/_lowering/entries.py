@@ -181,6 +181,10 @@ class Entries:
             return sp.Pow(self(matrix), -1, evaluate=False) if is_inverse else self(matrix)
         if isinstance(matrix, arrays.Transpose):
             return self(expr.func(matrix.args[0]), j, i)
+        factors = matrix.args if isinstance(matrix, sp.Mul | arrays.MatrixProduct) else ()
+        others = [factor for factor in factors if self.shapes.of(factor) != SCALAR]
+        if is_inverse and [*map(type, others)] == [arrays.Identity]:
+            return product([sp.Pow(self(matrix, i, i), -1, evaluate=False), _delta(i, j)])
         return self.stand_in(expr, *(i, j) * is_inverse)
 
     def _norm(self, norm: sp.Expr, squared: bool = False) -> sp.Expr:

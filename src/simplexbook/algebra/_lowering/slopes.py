@@ -96,7 +96,8 @@ def _with_slope(line: sp.Expr, fact: sp.Rel, given: Sequence[sp.Rel]) -> sp.Expr
         for n, by in enumerate(variables):
             if (values := _matched([stated, variable], [body, by])) is not None:
                 value = known.substituted(fact.rhs, values) if values else fact.rhs
-                return _slope(value, variables[:n] + variables[n + 1 :])
+                rest = variables[:n] + variables[n + 1 :]
+                return rewritten(_slope(value, rest), replaced) if rest else value
         return None
 
     def chain_rule(body: sp.Expr, by: sp.Expr) -> sp.Expr | None:
@@ -118,11 +119,9 @@ def _slope(body: sp.Expr, variables: Sequence[sp.Expr]) -> sp.Expr:
 def _is_through(body: sp.Expr, by: sp.Expr, fact: sp.Rel, given: Sequence[sp.Rel]) -> bool:
     """Whether `body` depends on `by` only through the p of a given ∂p/∂z or ∂pₖ/∂zⱼ."""
     stated, name = slope_of(fact.lhs)[0], _name_varied(fact.lhs)
-    is_general = stated.is_Symbol or (
-        stated.is_Indexed and [*stated.indices] == open_indices(stated)
-    )
+    is_general = not stated.is_Indexed or [*stated.indices] == open_indices(stated)
     is_itself = type(body) is type(stated) and defined_name(body) == name
-    reached = _reached(body, given, stop=name)
+    reached = _reached(rewritten(body, {stated: sp.Symbol(name)}.get), given, stop=name)
     others = (_name_varied(other.lhs) for other in given if other != fact)
     is_alone = (
         defined_name(by) not in reached and name not in _reached(by, given) and not any(others)

@@ -147,6 +147,23 @@ def _rows(table: SymbolTable, names: Substring, row: Substring, columns: object 
     table.columns[name] = bool(columns)
 
 
+def _declare_between(table: SymbolTable, names: Substring, low: Substring, high: Substring) -> None:
+    """`0 ≤ k ≤ n` is the range of an index if k is a subscript anywhere, or else of a count."""
+    subscript = rf"[_\[][{{(]?[\w, ]{{0,4}}?(?:{'|'.join(re.findall('[i-l]', names.text))})"
+    if re.search(subscript, plain(table.text)) or "," in names.text:
+        table.add_range(names, low, high)
+    else:
+        table.size(high)
+        table.add(names, integer=True)
+
+
+def _between(table: SymbolTable, names: Substring, low: Substring, high: Substring) -> list[sp.Rel]:
+    if names.text not in table.stated:
+        return []
+    least, count, most = map(table.read, (low, names, high))
+    return [sp.Le(least, count, evaluate=False), sp.Le(count, most, evaluate=False)]
+
+
 def _declare_list(table: SymbolTable, names: Substring, entries: Substring) -> None:
     *others, last = entries.split(",")[0]
     if re.search(ELLIPSIS, entries.text):
@@ -211,7 +228,8 @@ PHRASES = (
     ),
     Phrase(
         r"(?P<low>[01])\s*(?:<=|≤|\\leq?)\s*(?P<names>[ijk](?:\s*,\s*[ijkl])*)\s*(?:<=|≤|\\leq?)\s*(?P<high>\w)",
-        SymbolTable.add_range,
+        _declare_between,
+        _between,
         formulas=(),
     ),
     Phrase(
@@ -305,7 +323,7 @@ class Clause(NamedTuple):
     @property
     def turn(self) -> int:
         """The ranges of indices are declared first, then those of labels, then the rest."""
-        is_range = self.phrase.declare is SymbolTable.add_range
+        is_range = self.phrase.declare in (SymbolTable.add_range, _declare_between)
         return bool(re.search(r"[_\[^]", self.groups["names"].text)) if is_range else 2
 
     @property

@@ -15,6 +15,7 @@ _LAYOUT = re.compile(
 )
 _WORDS = re.compile(r"\\text(?:rm|it)?\{(\s[^{}]*|[^{}]*\s[^{}]*|and|where|with|for|is|are)\}")
 _CASES = re.compile(r"(?s)(?P<begin>\\begin\{d?cases\})(?P<rows>.*?)(?P<end>\\end\{d?cases\})")
+_COLUMN = re.compile(r"(\\begin\{[pb]matrix\})((?:(?!\\end)[^&])+)(\\end\{[pb]matrix\})")
 _LINK = r"\b(?:and|where|with|such\ that|subject\ to)\b|\bs\.t\."
 _FIRST_WORDS = re.compile(
     rf"(?i)(?:(?:let|suppose|assume|given|define|here|{_LINK})(?:\ that)?\s+)*", re.X
@@ -68,6 +69,7 @@ def clauses(text: str) -> Iterator[Substring]:
     blank = _WORDS.sub(lambda words: f"{words[1]} ".rjust(len(words[0])), text)
     blank = _RANGE_IN_BRACKETS.sub(r",\1 ", blank)
     blank = _QUANTIFIED.sub(r"\1;", blank)
+    blank = _COLUMN.sub(_as_a_list, blank)
     blank = _CASES.sub(_on_one_row, blank)
     whole = Substring(_LAYOUT.sub(lambda layout: " " * len(layout[0]), blank), 0)
     for line in re.finditer(r"(?:(?!\\\\)[^\n])+|\\\\", whole.text):
@@ -75,6 +77,12 @@ def clauses(text: str) -> Iterator[Substring]:
             for clause in _clauses_of(row) if row.text else ():
                 first = _FIRST_WORDS.match(clause.text).end()  # type: ignore[union-attr]
                 yield clause.part(first, len(clause.text))
+
+
+def _as_a_list(column: re.Match) -> str:
+    """Spell a column of entries as `(a, b)`, at the same length."""
+    entries = column[2].replace("\n", " ").replace("\\\\", ", ")
+    return "(".rjust(len(column[1])) + entries + ")".ljust(len(column[3]))
 
 
 def _on_one_row(cases: re.Match) -> str:

@@ -140,7 +140,10 @@ class Letters:
                 scripts and letter == "y" and not is_summed
             )
             is_label |= any(_is_in_a_delta(letter, uses) for uses in self.uses[:-1])
-            if is_label and not any(map(is_subject, scripts)):
+            is_hot = any(
+                use.stem in ("y", "t") and use.after.replace(" ", "") == "=1" for use in scripts
+            )
+            if is_hot or (is_label and not any(map(is_subject, scripts))):
                 self.labels.add(letter)
                 del self.limits[letter]
                 if bounds := self.table.indices.pop(letter, None):

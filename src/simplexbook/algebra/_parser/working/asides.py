@@ -36,7 +36,9 @@ _ENGLISH = re.compile(
     r"(?=[a-z]*[aeiou])[a-z]{4,}|AM[-–]GM"
 )
 _LIMITS = r"\w+ ?(?:=.*(?:\.\.|…|dots|\bto\b|[,:])|in )"
-_PROSE = re.compile(r"[^\W\d_]{2}[^()^_*/+]*|a [a-z]{3}.*|\w (?:is|are|has) [a-z ]+")
+_PROSE = re.compile(
+    r"[^\W\d_]{2}[^()^_*/+]*|a [a-z]{3}.*|(?:[a-z]{2,} ){3}.*|\w (?:is|are|has) [a-z ]+"
+)
 
 
 def take_asides(page: Page) -> None:

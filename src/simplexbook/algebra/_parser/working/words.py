@@ -31,7 +31,7 @@ _BETWEEN_EQUATIONS = re.compile(
     re.VERBOSE,
 )
 _SO = r"(?:and[ ])?(?:so(?:[ ]that)?|thus|hence|therefore|then|giving|i\.e\.|that[ ]is)"
-_SET = r"(?:now[ ])?(?:set(?:ting)?|suppose|assume|solve|let)"
+_SET = r"(?:now[ ])?(?:set(?:ting)?|suppose|assume|solve|let|define)"
 _GIVES = r"(?:gives|yields|(?:we|to)[ ](?:get|have|obtain|find))"
 _FLAT = r"(?:optimum|minimum|maximum|(?:stationary|critical)[ ]point)"
 _EDGE = r"(?:boundary|threshold)"
@@ -39,7 +39,7 @@ _LOOSE = r"(?:not|approx|rough|large|small|constant|first|order|taylor)"
 _LEAD = re.compile(
     rf"""(?i:(?:{_SO}|{_SET}|[a-z]{{3,}}ing|which|this|by|now)\b[^\n=<>:]*?(?::(?!=)|\b{_GIVES}\b:?)
     | (?:[a-z]{{3,}}ing|set)(?:[ ](?:[a-z]+|0))*?[ ](?:zero|0)(?:,|\.?(?=[ ]*(?:\n|$)))
-    | (?:at|on)[ ](?:the|an?)[ ](?:[a-z]+[ ])?(?:{_FLAT}|{_EDGE})\b,?
+    | (?:at|on)[ ](?:the|an?)[ ](?:[a-z]+[ ])?(?:{_FLAT}|{_EDGE})\b,?(?:[ ]{_SET}\b)?
     | (?:by|from|using|[a-z]{{3,}}ing)(?:[ ](?!{_LOOSE})[a-z']{{2,}})+,
     | the(?:[ ](?!{_LOOSE})[a-z]{{3,}}){{1,3}}[ ]is(?:[ ]at)?(?=[ ][^\n]*=|\s*$)
     | (?:{_SO}|{_SET}|{_GIVES}|[a-z]{{3,}}ing(?=,)|and)(?![a-z(_])[,:]?)""",
@@ -173,7 +173,7 @@ def _leading_words(page: Page) -> None:
             page.links[start] = "zero"
         elif re.match(rf"(?i)(?:at|on) .*{_EDGE}", words):
             page.links[start] = "set"
-        elif words.lower() not in ("and", "let"):
+        elif words.lower() not in ("and", "let", "define"):
             page.links[start] = "set" if re.fullmatch(f"(?i){_SET}", words) else "=>"
         if not re.fullmatch(f"(?i){_SO}|{_SET}|{_GIVES}|and", words):
             add_reason(page, page.next_formula(start), words)
