@@ -66,6 +66,7 @@ NAMES = [
     ("", f"{KL}\n∂KL/∂q_k = □", "-p_k/q_k", "p_k/q_k"),
     ("p_k > 0; q_k > 0", f"{KL}\n-KL(p||q) = sum_k p_k log(□)", "q_k/p_k", "p_k/q_k"),
     ("", "p(y|x) = σ(w x)\n∂ log p/∂w = □ x", "σ(-w x)", "σ(w x)"),
+    ("λ > 0", "X^T (X w - t) + λ w = 0\n(X^T X □ λ I) w = X^T t", "+", "-"),
     ("", "L(w; x) = (w x)^2\n∂L/∂w = □ x^2", "2 w", "w"),
     ("", "R_1 = c (1 - p)\nR_0 = d p\nR_1 - R_0 = c - (□) p", "c + d", "c - d"),
     ("", "odds0 = exp(a)\nodds1 = exp(a + b)\nodds1/odds0 = □", "exp(b)", "b"),
@@ -97,6 +98,7 @@ WORDS = [
     ("clr(x)_i = log(x_i/g); x_i > 0", "clr(x)_1 = log(□/g)", "x_1", "x_2"),
 ]
 TWO_VALUES = [
+    ("x ~ Bernoulli(m)", "E[x^2] = □\nVar(x) = □ - m^2", "m", "m^2"),
     ("x ∈ {0, 1}; E[x] = θ", "Var(x) = □", "θ (1 - θ)", "θ"),
     ("P(Y = 1) = p; P(Y = -1) = 1 - p", "E[Y] = □", "2p - 1", "p"),
 ]

@@ -11,6 +11,7 @@ from .._deadline import LIMITS
 from .._language.syntax import Unsupported, Variable, is_call, variables_in
 from .._lowering.arrays import Array, Entry, Gradient, Hessian, Upper
 from .._lowering.calls import defined_name
+from .._lowering.chance import Covariance, Expectation, Variance
 from .._lowering.trees import names_in
 from .consequence import can_hold, check_consequence
 from .system import Equation, System
@@ -107,8 +108,11 @@ def _sets_new_slope(equation: sp.Eq, above: Sequence[Equation]) -> bool:
 
 
 def _states_a_slope(equation: sp.Eq, left: set[Variable], right: set[Variable]) -> bool:
-    """d/dx x² = x says what the slope is. d/dx x² = 0 and d/dx x² = λ ask where it has a value."""
-    has_slope = [side.has(*SLOPES) for side in equation.args]
+    """d/dx x² = x says what the slope is. d/dx x² = 0 and d/dx x² = λ ask where it has a value.
+
+    The same goes for a mean or a variance.
+    """
+    has_slope = [side.has(*SLOPES, Expectation, Variance, Covariance) for side in equation.args]
     inside, other = (left, right) if has_slope[0] else (right, left)
     return sum(has_slope) == 1 and bool(other) and other <= inside
 

@@ -63,7 +63,7 @@ def _of_a_member(roles: Roles, name: str, found: list[Mention], is_array: bool) 
     if all(_DIFFERENTIATED.search(use.before) for use in uses) and stem in _LOSSES:
         return [0, *arrays]
     is_factor = is_capital and any(re.search(r"(?![NKD])[A-Z] ?$|tr\}?\($", u.before) for u in uses)
-    if is_factor or (roles.is_an_operand(name) and stem not in COEFFICIENTS):
+    if is_factor or (roles.is_an_operand(name) and stem not in COEFFICIENTS - {"t"}):
         return [*arrays, 0]
     if stem in "NKDM" and not is_array and any(AS_A_NUMBER.search(u.before) for u in uses):
         return [0]

@@ -78,7 +78,9 @@ class Reading:
         self.doubts += [Choices(length=1)] * is_doubtful
         self._names = self.sizes.with_usual_names(self.sizes.unnamed(self.ranks))
         table.symbols = self.sizes.symbols(self.ranks, self._names)
-        self.given = [*self._read_givens(), *_least_sizes(roles)]
+        self.given = self._read_givens()
+        fixed = {fact.lhs for fact in self.given if fact.is_Equality}
+        self.given += [fact for fact in _least_sizes(roles) if fact.lhs not in fixed]
         self.dependent, is_doubtful = dependence.variables(
             roles, trees, self.given, choices.constant
         )
@@ -187,11 +189,7 @@ def _least_sizes(roles: Roles) -> list[sp.Rel]:
                 least[size] = max(least.get(size, 1), int(axis.lower) + int(back[1]))
             elif size.is_Symbol and script.isdigit():
                 least[size] = max(least.get(size, 1), int(script) - int(shift))
-    return [
-        sp.Ge(size, n, evaluate=False)
-        for size, n in least.items()
-        if n > 1 and size.name not in roles.heads.values()
-    ]
+    return [sp.Ge(size, n, evaluate=False) for size, n in least.items() if n > 1]
 
 
 def _row_biases(roles: Roles) -> list[str]:
