@@ -104,9 +104,11 @@ def _ambiguity(givens: Givens, body: sp.Expr, by: sp.Expr) -> str | None:
             return f"because two different symbols are both called {name}, and only one is defined"
     if is_call(variable) and not _always_called_alike(givens, body, by, others):
         return "because it is called with different arguments"
-    if tie := _coupling_constraint(givens, variable, others):
+    whole = [body, *_bodies(givens, others)]
+    ties = [tie for tie in givens.constraints if not _has_a_multiplier(tie, whole)]
+    if _coupling_constraint(givens, ties, variable, others):
         return (
-            f"because the given {tie.written} ties another variable to it; "
+            "because an equation among the givens ties another variable to it; "
             "write that as a definition, with the variable alone on the left and plain indices"
         )
     return None
@@ -153,9 +155,25 @@ def _always_called_alike(givens: Givens, body: sp.Expr, by: sp.Expr, others: set
     )
 
 
-def _coupling_constraint(givens: Givens, variable: Variable, others: set[Variable]) -> Fact | None:
-    """Find a constraint through which one of the `others` may depend on `variable`."""
-    moving, ties = {variable}, list(givens.constraints)
+def _has_a_multiplier(constraint: Fact, exprs: list[sp.Expr]) -> bool:
+    """Whether λ (lhs − rhs) is a term. In a Lagrangian, the variables are varied one at a time."""
+
+    def spelled(expr: sp.Expr) -> list[str]:  # each sum has an index of its own
+        return sorted(re.sub(r"\b_\w+", "_", str(term)) for term in sp.Add.make_args(expr))
+
+    gap = constraint.lhs - constraint.rhs
+    return any(
+        {*term.args} & term.free_symbols - gap.free_symbols
+        and any(spelled(factor) in (spelled(gap), spelled(-gap)) for factor in term.args)
+        for term in nodes_of(sp.Mul, *exprs)
+    )
+
+
+def _coupling_constraint(
+    givens: Givens, ties: list[Fact], variable: Variable, others: set[Variable]
+) -> Fact | None:
+    """Find one of the `ties` through which one of the `others` may depend on `variable`."""
+    moving = {variable}
     while tie := next((t for t in ties if moving & _depends_on(givens, t[1:], variable)), None):
         ties.remove(tie)
         lone_entry = isinstance(tie.lhs, NAMED) and variable_of(tie.lhs) == variable

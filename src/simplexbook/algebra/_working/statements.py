@@ -55,6 +55,7 @@ class _Walk:
         self.above: list[sp.Basic] = list(above)
         self.supposed: dict[sp.Basic, int] = dict.fromkeys(above, 0)  # with its line
         self.used: set[str] = set()
+        self.has_a_gap = False
         self.flat: set[sp.Basic | str] = set()  # the derivatives that are set to 0
 
     def findings(self) -> Iterator[Finding]:
@@ -102,12 +103,19 @@ class _Walk:
             elif len(chain) > 1:
                 step = self.known.get(side) or self._step(chain, statement, below)
                 found.append(self._doubted(step, statement))
+                self._note_a_gap(found[-1], statement)
             else:
                 continue
             yield found[-1]
         statuses = {finding.status for finding in found if finding.kind == "step"}
         if all(finding.kind == "step" for finding in found) and statuses <= {"follows", "tested"}:
             yield from filter(None, [self.by.ends(chain, statuses == {"follows"})])
+
+    def _note_a_gap(self, found: Finding, statement: Statement) -> None:
+        """The lines below may rest on an equation that could not be checked."""
+        is_an_equation = len(statement.sides) == 2 or 0 in (found.left.expr, found.right.expr)
+        if found.status == "unchecked" and found.sign == "=" and is_an_equation:
+            self.has_a_gap |= relation(found.left, found.right) not in self.above
 
     def _shape_of(self, side: Side) -> Finding | None:
         with suppress(Unsupported):
@@ -168,6 +176,9 @@ class _Walk:
     def _doubted(self, found: Finding, statement: Statement) -> Finding:
         if self.by.undeclared is None:
             return found
+        is_solving = found.kind == "equation" or found.left == statement.sides[0]
+        if self.has_a_gap and found.outcome.verdict == "false" and is_solving:
+            return found.undecided("it may rest on an equation above that could not be checked")
         sides = [side for one in self.statements for side in one.sides]
         found = doubted_constants(found, sides, self.by.undeclared)
         found = doubted_probabilities(found, sides, bool(self.above or self.by.supposed))

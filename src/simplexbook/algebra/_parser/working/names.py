@@ -16,6 +16,7 @@ from ..errors import Span, Unreadable
 from ..inference.probabilities import unknown_probabilities, without_probabilities
 from ..inference.uses import plain, uses_in
 from ..left_sides import masked, overwritten
+from ..scanner.probabilities import PROBABILITY
 from ..spelling import symbol_name
 from ..vocabulary import Vocabulary
 from .forms import derivative, form_of, is_a_derivative
@@ -37,6 +38,7 @@ _LAST = re.compile(
 )
 _ASSIGNS = (":=", "←", r"\leftarrow", r"\gets")
 _UPDATE = re.compile(r"(?P<head>[^\W\d_]+)[_^]\(?(?:[a-z]|tau)\+1\)?")
+_KNOWN_PROBABILITY = re.compile(rf"{PROBABILITY.pattern} \s*=\s*[\d./]+\s*(?:[;,\n]|$)", re.VERBOSE)
 _MOMENT = re.compile(r"(?<![a-zA-Z])(?:E|[Vv]ar|[Cc]ov)\}?\s*[\[(]")
 _SIDE = re.compile(r"(?:(?!\\\\)[^=\n])+")
 _UNDER_NABLA = re.compile(r"(?:∇|\\nabla)\s*$")
@@ -138,6 +140,8 @@ def is_new(name: Name, page: Page, given: str) -> bool:
     start, end = name.place
     so_far = page.formulas[:start] + "0".ljust(end - start) + page.formulas[end : name.end]
     typed = plain(page.formulas[start:end])
+    if PROBABILITY.fullmatch(typed.strip()) and _KNOWN_PROBABILITY.search(plain(given)):
+        return False  # the laws of probability may fix it already
     if without_probabilities(typed, unknown_probabilities(given, so_far)).strip() == "2":
         return False
     if not name.head or is_overloaded(page.formulas[start:end], f"{given}\n{page.text}"):
