@@ -233,7 +233,7 @@ class Letters:
             for u in uses
         )
         is_stated = f"{use.stem}_{use.lower}" in self.table.stated
-        return is_given or is_stated or any(u.lower == "1" for u in self.every)
+        return is_given or is_stated or any(u.lower in ("0", "1") for u in self.every)
 
     def _summed_arguments(self, use: Use) -> str:
         """In Σ_x p(x), p is an array, if it is never called at anything else."""
@@ -282,7 +282,8 @@ class Letters:
     def _is_name(self, name: str, found: list[Mention]) -> bool:
         """Whether this is no built-in name, such as e, π, I, or the E of an expectation."""
         uses = [mention.use for mention in found]
-        is_given = any(m.formula < len(self.texts) - 1 and is_subject(m.use) for m in found)
+        givens = range(len(self.texts) - 1)
+        is_given = any(m.formula in givens and is_subject(m.use) for m in found)
         if name in self.table.stated:
             return True
         if (name.startswith("E_") or name in ("E", "mathbbE", "P", "mathbbP")) and any(
@@ -318,6 +319,8 @@ class Letters:
         if name == "I":
             return is_given and not any(use.is_bold for use in uses)
         is_unit = name.startswith("e_") and any(u.is_bold or u.is_transposed for u in uses)
+        if name == "e" and any(_is_a_parameter(m.use) for m in found if m.formula in givens):
+            return True
         if name == "e" and not is_unit and not any(re.match(r"\^|\*\*", u.after) for u in uses):
             # One that no given holds may be a unit vector, or the vector of ones.
             is_array = any(m.subscripts or is_an_array(m.use) for m in found)
@@ -353,6 +356,13 @@ def _is_in_a_delta(letter: str, uses: list[Use]) -> bool:
     """Whether this given is the like of t_k = δ_kc, whose left side lacks the letter."""
     deltas = (use for use in uses[1:] if use.stem == "delta" and letter in use.lower)
     return any(deltas) and begins_definition(uses[0]) and letter not in uses[0].lower
+
+
+def _is_a_parameter(use: Use) -> bool:
+    """Whether this is the e of `f(e) = …`, at the start of a given."""
+    return bool(
+        re.fullmatch(r"\s*(?!\\?(?:ln|log))\\?\w+\(", use.before) and re.match(r"\)\s*=", use.after)
+    )
 
 
 def _is_varied(use: Use) -> bool:

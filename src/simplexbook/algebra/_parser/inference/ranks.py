@@ -5,7 +5,7 @@ import re
 from .letters import Mention
 from .places import AS_A_NUMBER, is_bounded
 from .roles import Roles
-from .uses import GREEK
+from .uses import GREEK, LAYER
 
 COEFFICIENTS = {
     *[
@@ -57,7 +57,8 @@ def _of_a_member(roles: Roles, name: str, found: list[Mention], is_array: bool) 
     """The likely ranks of what is left of a name once its subscripts are given."""
     uses, stem = [mention.use for mention in found], found[0].use.stem
     is_capital = stem.removeprefix("mathcal")[0].isupper()
-    arrays = [2, 1] if is_capital else [1]
+    is_a_layer = stem == "w" and LAYER.fullmatch(uses[0].upper) and not found[0].subscripts
+    arrays = [2, 1] if is_capital or is_a_layer else [1]
     if is_capital and any(use.is_inverted for use in uses) and stem not in "NK":
         return [2]
     if all(_DIFFERENTIATED.search(use.before) for use in uses) and stem in _LOSSES:
