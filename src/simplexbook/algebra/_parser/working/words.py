@@ -47,6 +47,12 @@ _LEAD = re.compile(
 )
 _TYPESET = re.compile(rf"{TEXT}([^{{}}]*)\}}( ?\\?[^\W\d_]+:(?!=))?")
 _GAP = re.compile(r"[ ,:]*\\q?quad\b")
+_INDENT = re.compile(r"(?<=\n)(?:[ \t]*\\q?quad\b)++(?![ \t]*(?:[(\[]|\\(?:text|left|mbox)))")
+_JOINING = re.compile(
+    rf""",?\s*\\q?quad\s*{TEXT}\s*(?:(?P<so>{_SO}|which[ ]{_GIVES})|and|while|whereas),?\s*\}}
+    {SPACE}*+(?=[^\n]*=)""",
+    re.VERBOSE,
+)
 _OPENING = re.compile(rf"{ROW}|(?:,|\\q?quad\b){SPACE}*+(?=(?:{TEXT}\s*)?{_SO}\b)")
 _BOLD = r"\\(?:mathbf|boldsymbol|bm)\s*"
 _SCRIPT = r"(?:_\w|_\{[^{}]*\})?"
@@ -86,7 +92,7 @@ def with_commas(text: str) -> str:
 
 def read_page(text: str) -> Page:
     page = Page(text, text)
-    marks = (_comments, _words_over_signs, _arrows, _numbers)
+    marks = (_comments, _words_over_signs, _arrows, _numbers, _gaps)
     for take in (*marks, _wheres, _leading_words, take_asides, _commas, _colons):
         take(page)
     for match in SIGN.finditer(page.outline()):
@@ -136,6 +142,17 @@ def _numbers(page: Page) -> None:
     for match in _NUMBERED.finditer(page.formulas):
         add_reason(page, match.start(), match[0][match[0].index("(") :].rstrip(".,"))
         page.write(*match.span())
+
+
+def _gaps(page: Page) -> None:
+    """A gap begins no aside at the start of a line, after an arrow, or round "and" or "so"."""
+    for match in _INDENT.finditer(page.formulas):
+        page.write(*match.span())
+    outline = page.outline()
+    for match in _JOINING.finditer(page.formulas):
+        if outline[match.start()] != "#":
+            page.write(*match.span(), "\n")
+            page.links |= {match.start(): "=>"} if match["so"] else {}
 
 
 def _wheres(page: Page) -> None:
