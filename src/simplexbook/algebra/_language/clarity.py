@@ -162,9 +162,10 @@ def _has_a_multiplier(constraint: Fact, exprs: list[sp.Expr]) -> bool:
         return sorted(re.sub(r"\b_\w+", "_", str(term)) for term in sp.Add.make_args(expr))
 
     gap = constraint.lhs - constraint.rhs
+    either_sign = spelled(gap), spelled(-gap)
     return any(
         {*term.args} & term.free_symbols - gap.free_symbols
-        and any(spelled(factor) in (spelled(gap), spelled(-gap)) for factor in term.args)
+        and any(spelled(factor) in either_sign for factor in term.args)
         for term in nodes_of(sp.Mul, *exprs)
     )
 

@@ -125,7 +125,7 @@ def uses_in(text: str, names: Collection[str] = ()) -> Iterator[Use]:
 
 
 def _use(styles: str, core: str, marks: str, before: str, run: str, names: Collection[str]) -> Use:
-    letter = re.sub("^var(?=epsilon|theta|kappa|rho|phi)", "", symbol_name(core) or core)
+    letter = symbol_name(f"\\{core}" if core.startswith("var") else core) or core
     is_name = len(letter) == 1 or letter in GREEK or letter in names
     is_name |= bool(re.fullmatch("[a-zA-Z](?:hat|bar|tilde)", letter))
     stem = symbol_name(f"{styles} \\{letter} {marks}") if is_name else letter.lower()
