@@ -30,7 +30,7 @@ _SIGNS = {"≤": "<=", r"\le": "<=", r"\leq": "<=", r"\lt": "<", "<=": "<=", "<"
 _SIGNS |= {"≥": ">=", r"\ge": ">=", r"\geq": ">=", r"\gt": ">", ">=": ">=", ">": ">"}
 _SIGNS |= dict.fromkeys(["!=", "≠", r"\ne", r"\neq"], "!=")
 _IN = r"(?:∈|\\in(?![a-zA-Z])|\sin\s)"
-_ENTRY = r"(?:[^,()\[\]]|\([^,()]*\))+?"
+_ENTRY = r"(?!0\d)(?:[^,()\[\]]|\([^,()]*\))+?"
 _ENTRYWISE = r"(?:row|element|entry|component)[-\s]?wise"
 
 

@@ -3,7 +3,7 @@
 import re
 
 from .letters import Mention
-from .places import AS_A_NUMBER, is_bounded
+from .places import AS_A_NUMBER, BEFORE_OPERAND, is_bounded
 from .roles import Roles
 from .uses import GREEK, LAYER
 
@@ -27,6 +27,7 @@ COEFFICIENTS = {
     ]
 }
 _LOSSES = {"C", "E", "F", "J", "L", "Q", "R", "V", "ell", "f", "l", "mathcalL"}
+_ENDS_A_TERM = re.compile(r" *(?:$|[-+−=)\n]|\\\\)")
 _DIFFERENTIATED = re.compile(r"(?<!/)(?<!\}\{)(?:∂|\\partial|(?:∇|nabla)(?:_\S+)?)\s*$")
 
 
@@ -64,7 +65,10 @@ def _of_a_member(roles: Roles, name: str, found: list[Mention], is_array: bool) 
     if all(_DIFFERENTIATED.search(use.before) for use in uses) and stem in _LOSSES:
         return [0, *arrays]
     is_factor = is_capital and any(re.search(r"(?![NKD])[A-Z] ?$|tr\}?\($", u.before) for u in uses)
-    if is_factor or (roles.is_an_operand(name) and stem not in COEFFICIENTS - {"t"}):
+    # The t of Xᵀt is the targets. That of xᵀ t x is a number.
+    is_last = (BEFORE_OPERAND.search(u.before) and _ENDS_A_TERM.match(u.after) for u in uses)
+    is_a_target = stem == "t" and any(is_last)
+    if is_factor or is_a_target or (roles.is_an_operand(name) and stem not in COEFFICIENTS):
         return [*arrays, 0]
     if stem in "NKDM" and not is_array and any(AS_A_NUMBER.search(u.before) for u in uses):
         return [0]

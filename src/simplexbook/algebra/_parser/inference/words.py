@@ -25,7 +25,7 @@ _UPRIGHT_OPERAND = re.compile(
     (?=\s*(?:$|[-+−=<>≤≥)}/*·]|\\(?:[lg]eq?|cdot|times)\b))""",
     re.VERBOSE | re.MULTILINE,
 )
-_ABBREVIATION = re.compile(r"(?<![a-zA-Z_\\])(?:lamb?|lmbda|eps|lr)(?![a-zA-Z])")
+_ABBREVIATION = re.compile(r"(?<![a-zA-Z_\\])(?:lamb?|lmbda|eps)(?![a-zA-Z])")
 _RESERVED = {*spellings.WORDS, *spellings.CLAUSES, *unsupported.NOTATIONS, *OF_ARRAYS}
 
 
